@@ -1,7 +1,20 @@
-// Package anchors finds words in a page's text: selectors, text fragments and quote alignment.
+// Package anchors points at words in a page's text: it picks the passages worth
+// citing, describes each by W3C selectors and a text-fragment link, and follows
+// such links as Chromium does.
+//
+// It leaves out judging a quotation, which is the job of package align.
 package anchors
 
-import "fetchproof/internal/doc"
+import (
+	"strconv"
+	"sync"
+	"unicode/utf8"
+
+	"fetchproof/internal/doc"
+)
+
+// selectorContext is the most UTF-16 code units in an anchor's prefix or suffix.
+const selectorContext = 32
 
 // Anchor cites one passage, by W3C selectors and by a link that a browser highlights.
 type Anchor struct {
@@ -15,16 +28,88 @@ type Anchor struct {
 }
 
 // Citer makes anchors into one page. It is safe for concurrent use.
-type Citer struct{}
+type Citer struct {
+	url string
+
+	mu      sync.Mutex
+	painted painted
+}
 
 // NewCiter takes the view of the whole page, and the page's URL without a fragment. It does no work until it is used.
-func NewCiter(page *doc.View, url string) *Citer { return &Citer{} }
+func NewCiter(page *doc.View, url string) *Citer {
+	return &Citer{url: url, painted: painted{doc: page.Doc}}
+}
 
 // Cite returns the anchor, without an ID, for some bytes of any view of the page.
-func (c *Citer) Cite(v *doc.View, passage doc.Span) Anchor { return Anchor{} }
+func (c *Citer) Cite(v *doc.View, passage doc.Span) Anchor {
+	return Anchor{
+		Prefix: lastUnits(v.Text[:passage.Start]),
+		Exact:  v.Text[passage.Start:passage.End],
+		Suffix: firstUnits(v.Text[passage.End:]),
+		Start:  v.Units(passage.Start),
+		End:    v.Units(passage.End),
+		URL:    c.url + c.fragment(v, passage),
+	}
+}
+
+// fragment returns "" for a passage of which a browser paints nothing.
+func (c *Citer) fragment(v *doc.View, passage doc.Span) string {
+	if passage.Start >= passage.End {
+		return ""
+	}
+	start, end := v.Pos(passage.Start), v.Pos(passage.End)
+	if v.Doc.Format == doc.PDF {
+		return "#page=" + strconv.Itoa(max(1, int(v.Doc.Blocks[start.Block].Page)))
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.painted.reach(end.Block)
+	target := c.painted.span(start, end)
+	if target.Start >= target.End {
+		return ""
+	}
+	return "#:~:" + c.painted.link(target).String()
+}
 
 // Find returns where a browser lands for a fragment directive: what follows ":~:" in a URL.
-func (c *Citer) Find(directive string) (doc.Pos, bool) { return doc.Pos{}, false }
+func (c *Citer) Find(directive string) (doc.Pos, bool) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	p := &c.painted
+	p.reach(len(p.doc.Blocks))
+	for _, d := range parseDirectives(directive) {
+		if match, ok := d.folded().find(p.folded); ok {
+			return p.pos(p.unfoldedOffset(match.Start)), true
+		}
+	}
+	return doc.Pos{}, false
+}
 
-// Passages returns, in order, the stretches worth citing within some bytes of a view.
-func Passages(v *doc.View, within doc.Span) []doc.Span { return nil }
+func firstUnits(s string) string {
+	units := 0
+	for i, r := range s {
+		if units += unitsOf(r); units > selectorContext {
+			return s[:i]
+		}
+	}
+	return s
+}
+
+func lastUnits(s string) string {
+	i := len(s)
+	for units := 0; i > 0; {
+		r, size := utf8.DecodeLastRuneInString(s[:i])
+		if units += unitsOf(r); units > selectorContext {
+			break
+		}
+		i -= size
+	}
+	return s[i:]
+}
+
+func unitsOf(r rune) int {
+	if r > 0xFFFF {
+		return 2
+	}
+	return 1
+}
