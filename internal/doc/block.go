@@ -25,6 +25,8 @@ type Block struct {
 	Main  bool  // part of the main content
 	Tight bool  // follows the block before it after one line end, not a blank line
 	Page  int32 // of a PDF, from 1
+	// Overleaf, unless it is 0, is the byte of Text from which the block stands on the page after Page.
+	Overleaf int32
 	// Text is what a person would read out: 10^6 for a raised 6, and no footnote
 	// markers. It is empty for a block that holds only images.
 	Text string
@@ -106,5 +108,6 @@ func (b *Block) Apply(edits []Edit) {
 	for i := range b.Runs {
 		b.Runs[i].Start, b.Runs[i].End = moved(b.Runs[i].Start), moved(b.Runs[i].End)
 	}
+	b.Overleaf = moved(b.Overleaf)
 	b.Text = string(append(text, b.Text[from:]...))
 }
