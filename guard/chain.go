@@ -1,0 +1,218 @@
+package guard
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"net/http"
+	"net/http/cookiejar"
+	"net/url"
+	"slices"
+	"strings"
+
+	"golang.org/x/net/publicsuffix"
+
+	"fetchproof/internal/weburl"
+)
+
+// MaxRedirects is the most redirects that any caller follows.
+const MaxRedirects = 10
+
+const maxRedirectURL = 8 << 10
+
+// Request is a GET and how to follow it.
+type Request struct {
+	URL          weburl.URL
+	MaxRedirects int
+	Accept       string // empty asks for a page
+	// Public says that a page without an exemption led here, so no hop has one.
+	Public bool
+	// Before is called for each hop, once its URL has been admitted. An error ends the chain.
+	Before func(ctx context.Context, u weburl.URL, public bool) error
+	// Next is called with each answer that is not an HTTP redirect. If it returns
+	// a reference, that is one more hop.
+	Next func(*Response) (ref string, err error)
+}
+
+// Hop is one answer in a chain.
+type Hop struct {
+	URL    string `json:"url"`
+	Status int    `json:"status"`
+}
+
+// chain is the state that the hops of one request share.
+type chain struct {
+	guard *Guard
+	Request
+	hops []Hop
+	jar  *cookiejar.Jar
+	sent []string // each hop's URL and cookies
+}
+
+// Get follows a request to its last answer, of any status, which the caller must close.
+// Its errors are *fault.Error; [FailureOf] gives the reason.
+func (g *Guard) Get(ctx context.Context, request Request) (*Response, error) {
+	ctx, cancel := context.WithTimeout(ctx, g.config.Timeout)
+	c := &chain{guard: g, Request: request}
+	response, err := c.follow(ctx)
+	if err != nil {
+		defer cancel()
+		return nil, explain(ctx, err, c.URL.Authority(), c.hops)
+	}
+	response.cleanup = append(response.cleanup, cancel)
+	return response, nil
+}
+
+func (c *chain) follow(ctx context.Context) (*Response, error) {
+	for {
+		response, err := c.hop(ctx)
+		if err != nil {
+			return nil, err
+		}
+		ref := location(response)
+		if ref == "" && c.Next != nil {
+			ref, err = c.Next(response)
+		}
+		if ref == "" && err == nil {
+			return response, nil
+		}
+		response.Close()
+		if err != nil {
+			return nil, err
+		}
+		c.remember(response.Header)
+		if err := c.advance(ref); err != nil {
+			return nil, err
+		}
+	}
+}
+
+func location(r *Response) string {
+	switch r.Status {
+	case http.StatusMovedPermanently, http.StatusFound, http.StatusSeeOther, http.StatusTemporaryRedirect, http.StatusPermanentRedirect:
+		return r.Header.Get("Location")
+	}
+	return ""
+}
+
+// advance moves the chain on to a redirect's target.
+func (c *chain) advance(ref string) error {
+	if len(ref) > maxRedirectURL {
+		return &Failure{Reason: BadRedirect}
+	}
+	next, err := c.URL.Resolve(ref)
+	switch {
+	case errors.Is(err, weburl.ErrScheme):
+		return &Failure{Reason: RedirectScheme}
+	case errors.Is(err, weburl.ErrCredentials):
+		return &Failure{Reason: RedirectLogin}
+	case err != nil:
+		return &Failure{Reason: BadRedirect}
+	}
+	if len(c.hops) > c.MaxRedirects {
+		if len(c.hops) > MaxRedirects && slices.ContainsFunc(c.hops, func(h Hop) bool { return h.URL == next.Bare() }) {
+			return &Failure{Reason: RedirectLoop} // one that sets a new cookie each time round
+		}
+		return &Failure{Reason: TooManyRedirects}
+	}
+	next.Fragment = cmp.Or(next.Fragment, c.URL.Fragment)
+	c.URL = next
+	return nil
+}
+
+// hop judges the current URL and asks for it.
+func (c *chain) hop(ctx context.Context) (*Response, error) {
+	g, e := c.guard, endpointOf(c.URL)
+	exempt, err := g.admit(ctx, e, c.Public)
+	if err == nil && g.proxy != nil {
+		err = g.vetForProxy(ctx, e, exempt)
+	}
+	if err != nil {
+		return nil, err
+	}
+	c.Public = !exempt
+	request := c.request()
+	sent := c.URL.Bare() + " " + request.Header.Get("Cookie")
+	if slices.Contains(c.sent, sent) {
+		return nil, &Failure{Reason: RedirectLoop}
+	}
+	c.sent = append(c.sent, sent)
+	if c.Before != nil {
+		if err := c.Before(ctx, c.URL, c.Public); err != nil {
+			return nil, err
+		}
+	}
+	ctx, abort := context.WithCancel(ctx)
+	response := &Response{URL: c.URL, Public: c.Public, ctx: ctx, abort: abort}
+	if err := g.send(request.WithContext(ctx), response); err != nil {
+		response.Close()
+		return nil, err
+	}
+	c.hops = append(c.hops, Hop{c.URL.Bare(), response.Status})
+	response.Hops = c.hops
+	return response, nil
+}
+
+func (g *Guard) send(request *http.Request, response *Response) error {
+	if g.config.Gate != nil {
+		leave, err := g.config.Gate.Enter(request.Context(), endpointOf(response.URL).name)
+		if err != nil {
+			return err
+		}
+		response.cleanup = append(response.cleanup, leave)
+	}
+	transport := g.exempt
+	if response.Public {
+		transport = g.strict
+	}
+	answer, err := transport.RoundTrip(request) //nolint:bodyclose // Response.Close does
+	if err != nil {
+		return err
+	}
+	if answer.StatusCode == http.StatusSwitchingProtocols { // its body is a bare socket, which no deadline ends
+		answer.Body.Close()
+		return &Failure{Reason: Connection}
+	}
+	response.Status, response.Header, response.answer = answer.StatusCode, answer.Header, answer
+	return nil
+}
+
+func (c *chain) request() *http.Request {
+	request := &http.Request{Method: http.MethodGet, URL: c.wireURL(), Header: http.Header{
+		"User-Agent":      {c.guard.config.UserAgent},
+		"Accept":          {cmp.Or(c.Accept, "text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8")},
+		"Accept-Encoding": {"gzip, br, zstd"},
+	}}
+	if c.jar != nil {
+		for _, cookie := range c.jar.Cookies(request.URL) {
+			request.AddCookie(cookie)
+		}
+	}
+	return request
+}
+
+// wireURL returns the current URL in a form that net/http sends without encoding it anew.
+func (c *chain) wireURL() *url.URL {
+	u := &url.URL{Scheme: c.URL.Scheme, Host: c.URL.Authority(), RawPath: c.URL.Path,
+		RawQuery: strings.TrimPrefix(c.URL.Query, "?"), ForceQuery: c.URL.Query == "?"}
+	u.Path, _ = url.PathUnescape(c.URL.Path)
+	if u.EscapedPath() != c.URL.Path {
+		u.Opaque = c.URL.Path
+		if strings.HasPrefix(u.Opaque, "//") || c.guard.proxy != nil && u.Scheme == "http" {
+			u.Opaque = "//" + u.Host + u.Opaque
+		}
+	}
+	return u
+}
+
+// remember keeps an answer's cookies for the rest of the chain.
+func (c *chain) remember(header http.Header) {
+	cookies := (&http.Response{Header: header}).Cookies()
+	if len(cookies) == 0 {
+		return
+	}
+	if c.jar == nil {
+		c.jar, _ = cookiejar.New(&cookiejar.Options{PublicSuffixList: publicsuffix.List}) // never fails
+	}
+	c.jar.SetCookies(c.wireURL(), cookies)
+}
