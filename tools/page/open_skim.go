@@ -1,0 +1,109 @@
+package page
+
+import (
+	"bytes"
+	"strconv"
+	"strings"
+)
+
+// These byte searches spare an ordinary page the tokenizer. Each may err only
+// towards "look closer".
+
+// proseBytes is more text, not counting spaces, than a challenge or an app shell has.
+const proseBytes = 2000
+
+// maxRefreshSeconds is the longest wait that still counts as a redirect.
+const maxRefreshSeconds = 10
+
+// notProse lists the elements whose content says nothing about whether a page has any of its own.
+var notProse = []string{"script", "style", "noscript", "template", "svg", "nav", "header", "footer", "select", "textarea", "title"}
+
+// hasProse reports whether some HTML has at least proseBytes of text.
+func hasProse(source []byte) bool {
+	count := 0
+	for {
+		text, rest, found := bytes.Cut(source, []byte("<"))
+		for _, c := range text {
+			if c > ' ' {
+				count++
+			}
+		}
+		if count >= proseBytes || !found {
+			return count >= proseBytes
+		}
+		source = afterMarkup(rest)
+	}
+}
+
+// afterMarkup skips the comment, tag or element without prose that starts just before source.
+func afterMarkup(source []byte) []byte {
+	if bytes.HasPrefix(source, []byte("!--")) {
+		_, source, _ = bytes.Cut(source, []byte("-->"))
+		return source
+	}
+	for _, name := range notProse {
+		if !startsWithName(source, name) {
+			continue
+		}
+		for len(source) > 0 {
+			_, source, _ = bytes.Cut(source, []byte("<"))
+			if len(source) > 0 && source[0] == '/' && startsWithName(source[1:], name) {
+				break
+			}
+		}
+		break
+	}
+	return afterTag(source)
+}
+
+// afterTag skips to the end of a tag, past any ">" inside double quotes.
+func afterTag(source []byte) []byte {
+	for quotes := 0; len(source) > 0; {
+		var inside []byte
+		inside, source, _ = bytes.Cut(source, []byte(">"))
+		if quotes += bytes.Count(inside, []byte(`"`)); quotes%2 == 0 {
+			break
+		}
+	}
+	return source
+}
+
+func startsWithName(source []byte, name string) bool {
+	n := len(name)
+	return len(source) > n && source[0]|0x20 == name[0] && (source[n] <= ' ' || source[n] == '>') && bytes.EqualFold(source[:n], []byte(name))
+}
+
+// mayRefresh reports whether some HTML has http-equiv=refresh anywhere, if only in a comment.
+func mayRefresh(source []byte) bool {
+	for _, spelling := range []string{"quiv", "QUIV"} {
+		for rest := source; len(rest) > 0; {
+			_, rest, _ = bytes.Cut(rest, []byte(spelling))
+			if bytes.Contains(bytes.ToLower(rest[:min(len(rest), 24)]), []byte("refresh")) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// promptRefresh returns the URL in an instruction such as "0; url=/new", read
+// as the HTML standard says, or "" if it has none or the wait is long.
+func promptRefresh(instruction string) string {
+	const space = " \t\n\f\r"
+	instruction = strings.TrimLeft(instruction, space)
+	rest := strings.TrimLeft(instruction, "0123456789.")
+	wait := instruction[:len(instruction)-len(rest)]
+	whole, _, _ := strings.Cut(wait, ".")
+	seconds, err := strconv.Atoi("0" + whole)
+	if wait == "" || err != nil || seconds > maxRefreshSeconds || rest == "" || !strings.Contains(";,"+space, rest[:1]) {
+		return ""
+	}
+	rest = strings.TrimLeft(rest, ";,"+space)
+	if name, value, ok := strings.Cut(rest, "="); ok && strings.EqualFold(strings.TrimRight(name, space), "url") {
+		rest = strings.TrimLeft(value, space)
+	}
+	if rest != "" && (rest[0] == '"' || rest[0] == '\'') {
+		rest, _, _ = strings.Cut(rest[1:], rest[:1])
+	}
+	return strings.TrimRight(rest, space)
+}
