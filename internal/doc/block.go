@@ -24,11 +24,13 @@ type Block struct {
 	Level uint8 // 1 to 6 for a Heading, and for a Verbatim block that is one
 	Main  bool  // part of the main content
 	Tight bool  // follows the block before it after one line end, not a blank line
+	Head  bool  // a Row that names its table's columns; a table starts at a Row that is not Tight
 	Page  int32 // of a PDF, from 1
 	// Overleaf, unless it is 0, is the byte of Text from which the block stands on the page after Page.
 	Overleaf int32
 	// Text is what a person would read out: 10^6 for a raised 6, and no footnote
-	// markers. It is empty for a block that holds only images.
+	// markers. It is empty for a block that holds only images. No text-fragment
+	// term can cross a line end in it, whether or not a run has an Edge there.
 	Text string
 	// Runs cover Text in order, without gaps. With none, Text is one plain run.
 	Runs []Run
@@ -43,7 +45,7 @@ type Block struct {
 // Nest is a list item or a quotation. The blocks inside one share the pointer.
 type Nest struct {
 	Parent *Nest
-	Marker string // "- ", "3. " or "> "
+	Marker string // "- ", "3. ", "- [x] " or "> "
 }
 
 // Style is a set of facts about a run.
@@ -64,7 +66,8 @@ const (
 )
 
 // Run is a stretch of a block's text in one style. It is empty for an image, a
-// footnote marker or a ruby annotation.
+// footnote marker, or painted text that was left out, such as a ruby annotation
+// or a copy button. What was left out between two blocks is at the start of the second.
 type Run struct {
 	Start, End int32 // bytes of Block.Text
 	Link       int32 // 1 + the index in Document.Links of the link around it; 0 for none

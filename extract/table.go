@@ -1,0 +1,250 @@
+package extract
+
+import (
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+
+	"fetchproof/internal/doc"
+)
+
+const (
+	// maxSpan is the most columns that one cell takes, as in a browser.
+	maxSpan = 1000
+	// maxRepeat is the most characters of a merged cell that are repeated in the other places that it covers.
+	maxRepeat = 120
+	// shortCell is the most bytes of a cell that is repeated across columns.
+	shortCell = 40
+	// A cell with more text and more blocks than these is a part of the page, not a value.
+	proseBytes, proseBlocks = 400, 3
+)
+
+// shape is what one look at a table shows.
+type shape struct {
+	rows    []*html.Node
+	columns int  // the most cells with something in them in one row
+	widest  int  // the most cells in one row
+	headed  bool // it has header cells or a caption
+	layout  bool // its cells hold parts of the page
+}
+
+func isCell(n *html.Node) bool { return n.DataAtom == atom.Td || n.DataAtom == atom.Th }
+
+func (w *walker) measure(table *html.Node) shape {
+	var s shape
+	var foot []*html.Node
+	for group := range table.ChildNodes() {
+		s.headed = s.headed || group.DataAtom == atom.Caption || group.DataAtom == atom.Thead
+		for row := range group.ChildNodes() {
+			switch {
+			case row.DataAtom != atom.Tr || w.marks[group].State == doc.Concealed || w.marks[row].State == doc.Concealed:
+			case group.DataAtom == atom.Tfoot:
+				foot = append(foot, row)
+			default:
+				s.rows = append(s.rows, row)
+			}
+		}
+	}
+	s.rows = append(s.rows, foot...)
+	for _, row := range s.rows {
+		cells, filled := 0, 0
+		for cell := row.FirstChild; cell != nil && !s.layout; cell = cell.NextSibling {
+			if isCell(cell) {
+				s.headed = s.headed || cell.DataAtom == atom.Th
+				if cells++; s.weigh(cell) {
+					filled++
+				}
+			}
+		}
+		s.columns, s.widest = max(s.columns, filled), max(s.widest, cells)
+	}
+	return s
+}
+
+// weigh notes whether a cell is a part of the page, and reports whether it has text.
+// It stops at a table inside, so that no node is weighed twice.
+func (s *shape) weigh(cell *html.Node) bool {
+	size, blocks := 0, 0
+	for n := cell.FirstChild; n != nil; n = next(n, cell) {
+		switch {
+		case n.Type == html.TextNode && !blank(n.Data) && !unpainted(n.Parent):
+			size += len(n.Data)
+		case n.DataAtom == atom.Table, !s.headed && (n.DataAtom == atom.Pre || n.DataAtom == atom.Blockquote || headingLevel(n) == 1 || headingLevel(n) == 2):
+			s.layout = true
+			return true
+		case n.DataAtom == atom.Br, blockLevel(n):
+			blocks++
+		}
+	}
+	if s.headed {
+		size, blocks = size/8, blocks/4
+	}
+	s.layout = s.layout || size > proseBytes && blocks > proseBlocks
+	return size > 0 || s.headed
+}
+
+// table writes a data table as rows, and the cells of a layout table as ordinary blocks.
+func (w *walker) table(e element) {
+	s := w.measure(e.Node)
+	if s.layout || e.role == "presentation" || e.role == "none" || s.columns < 2 || len(s.rows) < 2 && !s.headed {
+		w.children(e.Node)
+		return
+	}
+	for n := range e.ChildNodes() {
+		if n.DataAtom == atom.Caption {
+			w.element(n)
+		}
+	}
+	g := grid{widest: s.widest}
+	first := len(w.blocks)
+	for i, row := range s.rows {
+		if w.stopped() {
+			return
+		}
+		outer := w.setting
+		group := w.describe(row.Parent)
+		if w.enter(group); i == 0 || row.Parent != s.rows[i-1].Parent {
+			w.name(group)
+			g.above = g.above[:0] // no cell spans two groups of rows
+		}
+		w.tight = len(w.blocks) > first || w.tight && i == 0
+		w.row(w.describe(row), &g, len(w.blocks) == first)
+		w.setting = outer
+	}
+	w.tight = false
+}
+
+// grid holds, for each column, the cell that reaches down into it from a row above.
+type grid struct {
+	above  []merged
+	widest int
+}
+
+type merged struct {
+	text string
+	rows int // how many more it covers
+}
+
+func (w *walker) row(e element, g *grid, first bool) {
+	w.enter(e)
+	w.name(e)
+	w.node, w.kind = e.Node, doc.Row
+	head := isHeadRow(e.Node)
+	column := 0
+	for n := range e.ChildNodes() {
+		if !isCell(n) {
+			continue
+		}
+		for column < len(g.above) && g.above[column].rows > 0 {
+			column = w.covered(g, column)
+		}
+		column = w.cell(w.describe(n), g, column, head)
+	}
+	for column < len(g.above) && w.spare >= 0 {
+		column = w.covered(g, column)
+	}
+	for len(g.above) > 0 && (g.above[len(g.above)-1].rows == 0 || w.spare < 0) {
+		g.above = g.above[:len(g.above)-1]
+	}
+	if w.begun && blank(string(w.text)) && !w.hasImage() {
+		w.text, w.runs, w.begun, w.floor = w.text[:0], w.runs[:0], false, 0
+	}
+	w.block.Head = first && head
+	w.flush()
+}
+
+func (w *walker) hasImage() bool {
+	for _, run := range w.runs {
+		if run.Image != 0 {
+			return true
+		}
+	}
+	return false
+}
+
+// covered writes a place that a cell of an earlier row may cover, and returns the next column.
+func (w *walker) covered(g *grid, column int) int {
+	above := &g.above[column]
+	if above.rows == 0 {
+		above.text = ""
+	}
+	above.rows = max(above.rows-1, 0)
+	w.filler(column, above.text)
+	return column + 1
+}
+
+// filler writes a cell that the page does not have, with the text of the merged cell that covers it.
+func (w *walker) filler(column int, text string) {
+	if w.spare -= 4 + len(text); w.spare < 0 {
+		w.limit("merged table cells")
+	}
+	if w.startCell(column); text != "" {
+		w.add(text)
+	}
+}
+
+func (w *walker) startCell(column int) {
+	if column > 0 {
+		w.edge = true
+		w.put("\t", doc.Cell|w.style&doc.Folded, 0)
+	}
+	w.gap, w.floor, w.edge = noGap, len(w.text), column > 0 || w.edge
+}
+
+// cell writes a cell and the places to its right that it covers, and returns the next column.
+func (w *walker) cell(e element, g *grid, column int, head bool) int {
+	w.startCell(column)
+	if e.State != doc.Concealed {
+		outer := w.setting
+		w.enter(e)
+		w.name(e)
+		w.children(e.Node)
+		w.setting = outer
+	}
+	across, down := min(max(number(e.Node, "colspan", 1), 1), maxSpan), number(e.Node, "rowspan", 1)
+	if down == 0 {
+		down = maxOrdinal
+	}
+	if across == 1 && down <= 1 || w.spare < 0 {
+		return column + 1
+	}
+	text := doc.Clip(squeeze(string(w.text[w.floor:])), maxRepeat)
+	for i := range across {
+		// A title or a label across the table is said once; a value is said under each column that it holds for.
+		if i == 1 && (len(text) > shortCell || column == 0 && (!head || nextElement(e.Node) == nil)) || i == g.widest {
+			text = ""
+		}
+		if i > 0 {
+			w.filler(column+i, text)
+		}
+		if down > 1 {
+			for len(g.above) <= column+i {
+				g.above = append(g.above, merged{})
+			}
+			g.above[column+i] = merged{text, down - 1}
+		}
+	}
+	return column + across
+}
+
+// isHeadRow reports whether a row names columns: it is in <thead>, or each cell with text is a <th> or all bold.
+func isHeadRow(row *html.Node) bool {
+	if row.Parent.DataAtom == atom.Thead {
+		return true
+	}
+	for cell := range row.ChildNodes() {
+		if cell.DataAtom != atom.Td {
+			continue
+		}
+		for n := cell.FirstChild; n != nil; {
+			switch {
+			case n.DataAtom == atom.B, n.DataAtom == atom.Strong:
+				n = after(n, cell)
+			case n.Type == html.TextNode && squeeze(n.Data[:min(len(n.Data), longLine)]) != "":
+				return false
+			default:
+				n = next(n, cell)
+			}
+		}
+	}
+	return true
+}
