@@ -1,15 +1,133 @@
 // Package pdf reads the text of a PDF into blocks.
+//
+// pdfium parses the file in a worker: a second process of this same program,
+// which is started for the first PDF and ended when it is idle or overruns a
+// deadline. Package sheet reads each page there, and package flow joins the pages here.
+// Text is not recognised in images.
 package pdf
 
 import (
 	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
 
+	"fetchproof/extract/pdf/flow"
+	"fetchproof/extract/pdf/pdfium"
+	"fetchproof/extract/pdf/sheet"
 	"fetchproof/internal/doc"
 	"fetchproof/internal/fault"
 	"fetchproof/internal/weburl"
 )
 
+const (
+	maxPages = 5000
+	maxText  = 16 << 20 // bytes
+	// maxTime is for one file. A tenth of the time left to the call is kept back, so that a part can be returned.
+	maxTime = 30 * time.Second
+)
+
 // Read returns the paragraphs that a reader sees, with the rest in Concealed. Its errors are *fault.Error.
 func Read(ctx context.Context, file []byte, at weburl.URL) (*doc.Document, error) {
-	return nil, fault.New(fault.Unsupported, "PDFs cannot be read")
+	return shared().read(ctx, file, at)
+}
+
+func (p *pool) read(ctx context.Context, file []byte, at weburl.URL) (*doc.Document, error) {
+	r, err := p.run(ctx, file)
+	if err != nil {
+		return nil, err
+	}
+	d := &doc.Document{Format: doc.PDF, Base: at, Mode: doc.Unpicked, Limits: r.limits()}
+	d.Blocks, d.Links = flow.Blocks(r.sheets)
+	d.Meta = r.opened.meta(d.Blocks)
+	for _, s := range r.sheets {
+		for _, h := range s.Hidden {
+			d.Concealed = append(d.Concealed, doc.Hidden{
+				State: doc.Concealed, Source: doc.FromExtraction, Technique: h.Technique, Text: h.Text, Page: s.Number,
+			})
+		}
+	}
+	if len(d.Blocks) == 0 && (len(d.Concealed) == 0 || len(d.Limits) > 0) {
+		return nil, r.whyEmpty()
+	}
+	return d, nil
+}
+
+// reading is what a worker made of a file.
+type reading struct {
+	opened  opened
+	sheets  []*sheet.Sheet
+	broken  []int // pages that pdfium could not load
+	stopped error // why the pages after those are missing, if they are
+}
+
+func (r *reading) pages(test func(*sheet.Sheet) bool) (numbers []int) {
+	for _, s := range r.sheets {
+		if test(s) {
+			numbers = append(numbers, s.Number)
+		}
+	}
+	return numbers
+}
+
+func (r *reading) limits() (limits []string) {
+	note := func(pages []int, what string) {
+		if len(pages) > 0 {
+			limits = append(limits, pageList(pages)+" of the PDF "+what)
+		}
+	}
+	if read := len(r.sheets) + len(r.broken); read < r.opened.Pages {
+		limits = append(limits, fmt.Sprintf("only %d of the PDF's %d pages were read, since %v", read, r.opened.Pages, r.stopped))
+	}
+	note(r.broken, "could not be read")
+	note(r.pages(func(s *sheet.Sheet) bool { return s.Garbled }), "had fonts that do not say which characters they show")
+	note(r.pages(func(s *sheet.Sheet) bool { return s.Cut }), fmt.Sprintf("had more than %d characters", sheet.MaxGlyphs))
+	note(r.pages(func(s *sheet.Sheet) bool { return s.Unchecked }), "could not be fully checked for hidden text")
+	// A cover or a plate is no gap in the text; a file that is largely scans has one.
+	if scans := r.pages(func(s *sheet.Sheet) bool { return s.Pictured && len(s.Lines) == 0 }); 4*len(scans) > len(r.sheets) {
+		note(scans, "held only an image, whose text cannot be read")
+	}
+	return limits
+}
+
+func pageList(pages []int) string {
+	const shown = 5
+	var names []string
+	for _, n := range pages[:min(len(pages), shown)] {
+		names = append(names, strconv.Itoa(n))
+	}
+	switch list := strings.Join(names, ", "); {
+	case len(pages) == 1:
+		return "page " + list
+	case len(pages) > shown:
+		return fmt.Sprintf("pages %s and %d more", list, len(pages)-shown)
+	default:
+		return "pages " + list
+	}
+}
+
+const (
+	findHTML = "Look for an HTML version of the document"
+	runOCR   = "Look for a version with text, or run the file through OCR"
+)
+
+func (r *reading) whyEmpty() *fault.Error {
+	switch {
+	case r.opened.Failure == encrypted:
+		return fault.New(fault.Indeterminate, "the PDF is encrypted and needs a password").Then("Look for a copy that is not encrypted")
+	case r.opened.Failure == tooLarge:
+		return fault.New(fault.Indeterminate, "the PDF needs more than %d MiB of memory to open", pdfium.MemoryLimit>>20).Then(findHTML)
+	case errors.Is(r.stopped, errTime), errors.Is(r.stopped, errCrash):
+		return fault.New(fault.Indeterminate, "no text of the PDF was read, since %v", r.stopped).Then(findHTML)
+	case len(r.sheets) == 0 && len(r.broken) > 0:
+		return fault.New(fault.Indeterminate, "the PDF's pages are broken, or need more than %d MiB of memory", pdfium.MemoryLimit>>20).Then(findHTML)
+	case len(r.sheets) == 0:
+		return fault.New(fault.Indeterminate, "the PDF is broken or incomplete").Then("Check that it opens in a viewer, or look for another copy")
+	case slices.ContainsFunc(r.sheets, func(s *sheet.Sheet) bool { return s.Garbled }):
+		return fault.New(fault.Indeterminate, "the PDF's fonts do not say which characters they show, so its text cannot be read").Then(runOCR)
+	}
+	return fault.New(fault.Indeterminate, "the PDF has no text layer: its pages hold only images or drawings, as a scan's do").Then(runOCR)
 }

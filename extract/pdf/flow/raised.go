@@ -1,0 +1,42 @@
+package flow
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"fetchproof/internal/doc"
+)
+
+var (
+	// ordinals and symbols are raised without changing what they say.
+	ordinals = []string{"st", "nd", "rd", "th", "e", "er", "re", "ème", "o", "a", "º", "ª"}
+	symbols  = []string{"®", "™", "©", "TM", "SM", "°", "◦", "′", "″"}
+	// powered are the words of more than two letters that take a power; shortWords are those of two that take none.
+	powered    = []string{"mol", "sin", "cos", "tan", "log", "min", "sec", "day", "year", "rad", "inch", "kpc", "Mpc"}
+	shortWords = []string{"is", "it", "us", "we", "be", "do", "so", "to", "of", "on", "up", "me", "he", "by", "no", "go", "UK", "US", "EU", "UN"}
+)
+
+// raised returns how raised text is read out after the text before it: as an
+// exponent ("^6"), as it stands ("th"), or not at all if it marks a footnote.
+func raised(before, text string, run doc.Run) (string, doc.Run) {
+	last, _ := utf8.DecodeLastRuneInString(before)
+	word := before[len(strings.TrimRightFunc(before, unicode.IsLetter)):]
+	number := before[len(strings.TrimRightFunc(before, unicode.IsDigit)):]
+	first, _ := utf8.DecodeRuneInString(text)
+	signs := strings.Trim(text, "*∗†‡§¶,") == ""
+	cites := signs || first == '[' || unicode.IsDigit(first) && strings.Trim(text, "0123456789,-–*∗†‡) ") == ""
+	year := len(number) == 4 && number >= "1500" && number < "2100"
+	base := number != "" && !year || last == ')' || last == ']' || slices.Contains(powered, word) ||
+		word != "" && utf8.RuneCountInString(word) <= 2 && !doc.Unspaced(last) && !slices.Contains(shortWords, word)
+	switch {
+	case last == ' ', slices.Contains(symbols, text), number != "" && slices.Contains(ordinals, text),
+		text == "A" && strings.HasSuffix(word, "L"): // the logo of LaTeX
+		return text, run
+	case cites && (!base || signs && word == "" || first == '[' || strings.Contains(text, ",")):
+		run.Style, run.Painted = run.Style|doc.Marker|doc.Repainted, text
+		return "", run
+	}
+	return "^" + text, run
+}

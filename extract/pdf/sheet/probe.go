@@ -1,0 +1,109 @@
+package sheet
+
+import (
+	"math"
+	"slices"
+
+	"fetchproof/extract/pdf/pdfium"
+)
+
+const (
+	// leastMark is the least change to a pixel, out of 255, that counts as showing.
+	leastMark = 16
+	// probeEm is how many pixels high the smallest doubtful type is rendered, within maxPixels.
+	probeEm   = 14
+	maxPixels = 4 << 20
+	// maxPasses bounds the renderings for texts that lie over one another, and
+	// maxNeighbours the earlier texts that each is compared with.
+	maxPasses     = 4
+	maxNeighbours = 2000
+)
+
+// probe renders the page with and without its doubtful texts, and conceals each
+// word that makes no difference. It reports whether the page could be rendered.
+func (s *scene) probe(doubts []*text) bool {
+	area, least := doubts[0].box, math.Inf(1)
+	for _, t := range doubts {
+		for _, w := range t.words {
+			area = area.Join(w.box)
+		}
+		least = min(least, t.size)
+	}
+	area = area.Meet(s.page.Box)
+	scale := min(probeEm/least, math.Sqrt(maxPixels/((area.Width()+1)*(area.Height()+1))))
+
+	// pdfium gives no glyphs for a text that repeats another in the same place, as shadows and
+	// false bold do. Such a twin may be the one that shows, so it is painted in every pass.
+	var twins []*text
+	for _, t := range s.texts {
+		// A doubtful word may stand on a large glyph, such as a disc.
+		s.page.SetActive(t.object, t.doubt == "" && len(t.words) == 1 && len(t.words[0].glyphs) == 1 && t.size > least)
+		if len(t.words) == 0 {
+			twins = append(twins, t)
+		}
+	}
+	without := s.page.Render(area, scale)
+	if without == nil {
+		return false
+	}
+	s.activate(twins, true)
+	for _, pass := range passes(doubts) {
+		s.activate(pass, true)
+		with := s.page.Render(area, scale)
+		if with == nil {
+			return false
+		}
+		s.activate(pass, false)
+		for _, t := range pass {
+			for _, w := range t.words {
+				if w.undecided() && !w.shows(with, without) {
+					w.hidden = t.doubt
+				}
+			}
+		}
+	}
+	return true
+}
+
+func (s *scene) activate(texts []*text, active bool) {
+	for _, t := range texts {
+		s.page.SetActive(t.object, active)
+	}
+}
+
+// passes sorts texts into groups within which none lies over another, lest one's ink be taken for another's.
+func passes(texts []*text) [][]*text {
+	var groups [][]*text
+	for _, t := range texts {
+		overlaps := func(u *text) bool {
+			return t.box.Touches(u.box) && t.box.Meet(u.box).Area() > 0.2*min(t.box.Area(), u.box.Area())
+		}
+		i := slices.IndexFunc(groups, func(group []*text) bool {
+			return !slices.ContainsFunc(group[max(0, len(group)-maxNeighbours):], overlaps)
+		})
+		if i < 0 {
+			if len(groups) < maxPasses {
+				groups = append(groups, nil)
+			}
+			i = len(groups) - 1
+		}
+		groups[i] = append(groups[i], t)
+	}
+	return groups
+}
+
+// shows reports whether at least half of a word's glyphs leave a mark.
+func (w *word) shows(with, without *pdfium.Picture) bool {
+	marks := 0
+	for _, g := range w.glyphs {
+		area := g.Ink
+		if w.blank() {
+			area = g.Box
+		}
+		// Text that only clips shows through what is painted after it.
+		if with.Differs(without, area, leastMark) || len(w.text.inks) == 0 && without.Varies(area, leastMark) {
+			marks++
+		}
+	}
+	return 2*marks >= len(w.glyphs)
+}
