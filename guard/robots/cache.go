@@ -34,7 +34,9 @@ type File struct {
 	Problem  string   // why it could not be read, in our words; empty if it was read or is missing
 	Sitemaps []string // as written
 	Public   bool     // see guard.Response; pass it on when asking for the sitemaps
-	size     int
+	// Err is set if our own limits or the caller ended the attempt, which says nothing about the site.
+	Err  error
+	size int
 }
 
 // Cache fetches each origin's robots.txt, and keeps it for a while in bounded memory.
@@ -75,9 +77,10 @@ func (c *Cache) Get(ctx context.Context, u weburl.URL, public bool) *File {
 	if err != nil {
 		file.Problem = fault.From(err).What
 	}
-	// A failure on our side says nothing about the site, and must not excuse the next caller from its rules.
 	if _, theirs := guard.FailureOf(err); err == nil || theirs && ctx.Err() == nil {
 		c.files.Set(k, file)
+	} else {
+		file.Err = err
 	}
 	return file
 }

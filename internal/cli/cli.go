@@ -1,0 +1,118 @@
+// Package cli is the command line: subcommands, flags and terminal output. Each
+// command is a thin front, and leaves the work to package tools or hosted.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"log/slog"
+	"os"
+	"os/signal"
+	"syscall"
+	"time"
+
+	"github.com/alecthomas/kong"
+
+	"fetchproof/guard"
+	"fetchproof/internal/fault"
+	"fetchproof/tools"
+)
+
+// version is stamped by the release build.
+var version = "0.1.0"
+
+// The exit statuses.
+const (
+	exitClean   = 0
+	exitFinding = 1
+	exitError   = 2
+)
+
+// errFinding ends a command whose output has already shown a finding.
+var errFinding = errors.New("finding")
+
+type commands struct {
+	Stdio   stdioCmd   `cmd:"" default:"withargs" help:"Serve MCP on standard input and output. This is the default."`
+	Serve   serveCmd   `cmd:"" help:"Serve MCP at /mcp, REST and a web page over HTTP."`
+	Fetch   fetchCmd   `cmd:"" help:"Print a page as Markdown, and what it hides."`
+	Links   linksCmd   `cmd:"" help:"Check URLs, or the links in files or standard input."`
+	Quote   quoteCmd   `cmd:"" help:"Check whether a page really says something."`
+	Demo    demoCmd    `cmd:"" help:"Run the three tools on a built-in sample site. Needs no network."`
+	Install installCmd `cmd:"" help:"Add this server to an MCP client's configuration."`
+
+	Operator operator         `embed:"" group:"Operator options"`
+	Version  kong.VersionFlag `help:"Print the version."`
+}
+
+// operator is the policy that every command takes, and that no tool argument can loosen.
+type operator struct {
+	AllowHost []string      `env:"FETCHPROOF_ALLOW_HOST" placeholder:"HOST" help:"Exempt a name, *.name or address (each with an optional port) or a CIDR range from the address, port and literal-IP rules. Repeatable."`
+	AllowOnly bool          `env:"FETCHPROOF_ALLOW_ONLY" help:"Refuse every host that --allow-host does not name."`
+	DenyHost  []string      `env:"FETCHPROOF_DENY_HOST" placeholder:"HOST" help:"Refuse a host, even if it is allowed. Repeatable."`
+	Proxy     string        `env:"FETCHPROOF_PROXY" placeholder:"URL" help:"Send requests through this proxy. HTTP_PROXY and the like are not read."`
+	Timeout   time.Duration `env:"FETCHPROOF_TIMEOUT" default:"20s" help:"Network time for one URL, with all its hops and its body."`
+}
+
+const description = `Read and cite the web without being fooled by it.
+
+Examples:
+    fetchproof demo
+    fetchproof install claude-desktop
+    fetchproof fetch https://example.com/
+    fetchproof links README.md 'docs/**/*.md'
+    fetchproof quote https://example.com/ 'This domain is for use in examples'
+
+Exit status: 0 clean, 1 a finding, 2 an error.`
+
+// app is what a command runs with.
+type app struct {
+	ctx      context.Context // ends at an interrupt
+	in       io.Reader
+	out, err *terminal
+	operator operator
+}
+
+// Main runs the command that the process was started with, and returns its exit status.
+func Main() int {
+	tuneCollector()
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	context.AfterFunc(ctx, stop) // a second interrupt ends the process at once
+	a := &app{ctx: ctx, in: os.Stdin, out: newTerminal(os.Stdout), err: newTerminal(os.Stderr)}
+	var line commands
+	parsed, err := kong.Must(&line, kong.Name("fetchproof"), kong.Description(description), kong.Vars{"version": "fetchproof " + version},
+		kong.ConfigureHelp(kong.HelpOptions{Compact: true, FlagsLast: true, WrapUpperBound: 110})).Parse(os.Args[1:])
+	if err != nil {
+		return a.fail(fmt.Errorf("%w. Run 'fetchproof --help' for the commands and their options", err))
+	}
+	a.operator = line.Operator
+	switch err := parsed.Run(a); {
+	case err == nil:
+		return exitClean
+	case errors.Is(err, errFinding):
+		return exitFinding
+	default:
+		return a.fail(err)
+	}
+}
+
+func (a *app) fail(err error) int {
+	message := "Error: " + err.Error()
+	if _, worded := errors.AsType[*fault.Error](err); worded || a.ctx.Err() != nil {
+		message = fault.From(err).Error()
+	}
+	a.err.printf("%s\n", a.err.paint(red, message))
+	return exitError
+}
+
+// options returns the operator's policy as the tools take it.
+func (a *app) options() tools.Options {
+	o := a.operator
+	return tools.Options{
+		Version: version,
+		Log:     slog.New(slog.NewTextHandler(a.err.file, nil)),
+		Guard:   guard.Config{AllowHosts: o.AllowHost, AllowOnly: o.AllowOnly, DenyHosts: o.DenyHost, Proxy: o.Proxy, Timeout: o.Timeout},
+	}
+}

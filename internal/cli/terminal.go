@@ -1,0 +1,94 @@
+package cli
+
+import (
+	"fmt"
+	"os"
+	"strings"
+	"unicode"
+
+	"github.com/go-json-experiment/json/jsontext"
+	"golang.org/x/term"
+
+	"fetchproof/tools"
+)
+
+// colour is the parameter of an SGR escape.
+type colour string
+
+const (
+	bold   colour = "1"
+	dim    colour = "2"
+	red    colour = "31"
+	green  colour = "32"
+	yellow colour = "33"
+)
+
+// terminal is standard output or error. Nothing from a page can steer it.
+type terminal struct {
+	file        *os.File
+	interactive bool // it is a terminal, not a file or a pipe
+	coloured    bool
+}
+
+func newTerminal(file *os.File) *terminal {
+	interactive := term.IsTerminal(int(file.Fd())) && os.Getenv("TERM") != "dumb"
+	return &terminal{file, interactive, interactive && os.Getenv("NO_COLOR") == ""}
+}
+
+// painted is text that has been made safe, and perhaps coloured.
+type painted string
+
+// paint returns text in a colour, if the stream shows colours.
+func (t *terminal) paint(c colour, text string) painted {
+	if !t.coloured {
+		return painted(printable(text))
+	}
+	return painted("\x1b[" + string(c) + "m" + printable(text) + "\x1b[0m")
+}
+
+// printf is fmt.Printf with the control characters taken out of every argument
+// that is a plain string or an error. The format and painted arguments are trusted.
+func (t *terminal) printf(format string, args ...any) {
+	for i, arg := range args {
+		switch arg := arg.(type) {
+		case string:
+			args[i] = printable(arg)
+		case error:
+			args[i] = printable(arg.Error())
+		}
+	}
+	fmt.Fprintf(t.file, format, args...)
+}
+
+// json prints a structured result, with every character that could steer a terminal escaped.
+func (t *terminal) json(result any) error {
+	encoded, err := tools.JSON(result, jsontext.WithIndent("  "))
+	if err != nil {
+		return err
+	}
+	var out strings.Builder
+	for rest := string(encoded); ; {
+		i := strings.IndexFunc(rest, steers)
+		if i < 0 {
+			_, err = t.file.WriteString(out.String() + rest + "\n")
+			return err
+		}
+		r := []rune(rest[i:min(i+3, len(rest))])[0]
+		fmt.Fprintf(&out, `%s\u%04x`, rest[:i], r)
+		rest = rest[i+len(string(r)):]
+	}
+}
+
+func printable(text string) string {
+	return strings.Map(func(r rune) rune {
+		if steers(r) {
+			return -1
+		}
+		return r
+	}, text)
+}
+
+// steers reports whether a character would move the cursor, start an escape or reverse the text after it.
+func steers(r rune) bool {
+	return unicode.IsControl(r) && r != '\n' && r != '\t' || r == '\u202D' || r == '\u202E'
+}

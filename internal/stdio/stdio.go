@@ -1,0 +1,115 @@
+// Package stdio carries MCP over a pair of streams, a JSON-RPC message to a line.
+//
+// It stands in for mcp-go's own stdio transport, which reads lines of any length,
+// drops the calls under way when its input ends, and scans each reply twice more
+// after encoding it. The protocol itself is left to mcp-go.
+package stdio
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"errors"
+	"io"
+	"sync"
+	"time"
+
+	"github.com/go-json-experiment/json"
+	"github.com/mark3labs/mcp-go/mcp"
+	"github.com/mark3labs/mcp-go/server"
+)
+
+const (
+	maxLine    = 4 << 20
+	maxRunning = 16  // tool calls at a time
+	maxPending = 256 // requests of any kind, running or waiting
+	// grace is how long calls may go on after the input has ended, for a script that pipes them in.
+	grace = 3 * time.Second
+)
+
+// Serve answers the messages on in until it ends or ctx is cancelled.
+func Serve(ctx context.Context, mcpServer *server.MCPServer, in io.Reader, out io.Writer) error {
+	s := &session{out: out, notifications: make(chan mcp.JSONRPCNotification, 128)}
+	if err := mcpServer.RegisterSession(ctx, s); err != nil {
+		return err
+	}
+	defer mcpServer.UnregisterSession(ctx, s.SessionID())
+	mcpServer.Use(takeTurns(make(chan struct{}, maxRunning)))
+	ctx, cancel := context.WithCancel(mcpServer.WithContext(ctx, s))
+	defer cancel()
+	go s.forward(ctx)
+	ended := make(chan error, 1)
+	go func() { ended <- s.read(ctx, cancel, mcpServer, bufio.NewReader(in)) }()
+	select {
+	case err := <-ended:
+		return err
+	case <-ctx.Done():
+		return nil
+	}
+}
+
+// takeTurns makes a call wait, cancellably, for one of the slots.
+func takeTurns(slots chan struct{}) server.ToolHandlerMiddleware {
+	return func(next server.ToolHandlerFunc) server.ToolHandlerFunc {
+		return func(ctx context.Context, request mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+			select {
+			case slots <- struct{}{}:
+				defer func() { <-slots }()
+				return next(ctx, request)
+			case <-ctx.Done():
+				return nil, ctx.Err()
+			}
+		}
+	}
+}
+
+func (s *session) read(ctx context.Context, cancel func(), mcpServer *server.MCPServer, in *bufio.Reader) error {
+	var requests sync.WaitGroup
+	pending := make(chan struct{}, maxPending)
+	for {
+		line, err := readLine(in)
+		var head struct {
+			Method mcp.MCPMethod `json:"method"`
+		}
+		_ = json.Unmarshal(line, &head) // the server answers what does not parse
+		switch {
+		case len(line) > maxLine:
+			s.write(mcp.NewJSONRPCError(mcp.NewRequestId(nil), mcp.INVALID_REQUEST, "The message is longer than 4 MiB", nil))
+		case len(line) == 0:
+		case head.Method == mcp.MethodToolsCall || head.Method == mcp.MethodSubscriptionsListen:
+			pending <- struct{}{}
+			requests.Go(func() {
+				defer func() { <-pending }()
+				s.write(mcpServer.HandleMessage(ctx, line))
+			})
+		default:
+			s.write(mcpServer.HandleMessage(ctx, line))
+		}
+		if err != nil {
+			time.AfterFunc(grace, cancel)
+			requests.Wait()
+			if errors.Is(err, io.EOF) {
+				return nil
+			}
+			return err
+		}
+	}
+}
+
+// readLine returns the next line, trimmed. Of one that is too long, it keeps only enough to show that.
+func readLine(in *bufio.Reader) ([]byte, error) {
+	var line []byte
+	for {
+		part, err := in.ReadSlice('\n')
+		if len(line) <= maxLine {
+			line = append(line, part...)
+		}
+		switch {
+		case errors.Is(err, bufio.ErrBufferFull):
+		case len(line) > maxLine:
+			return line, err
+		default:
+			return bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\uFEFF"))), err
+		}
+	}
+}

@@ -1,0 +1,190 @@
+package fetch
+
+import (
+	"context"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"fetchproof/anchors"
+	"fetchproof/extract"
+	"fetchproof/internal/doc"
+	"fetchproof/tools/page"
+)
+
+// ReplyBytes bounds the JSON of a compact result. It leaves room under 40,000 for
+// the words that the text channel adds.
+const ReplyBytes = 38_500
+
+const (
+	compactItems   = 8
+	compactPayload = 1000 // characters of a revealed payload
+	outlineBytes   = 6000
+	maxURL         = 2048
+	leastWindow    = 400 // bytes of text below which a window sheds its links rather than shrink
+)
+
+// reply is an envelope in the making.
+type reply struct {
+	Request
+	Envelope
+	page     *page.Page
+	view     *doc.View
+	evidence []doc.Evidence
+	choose   chooser
+	uncited  bool
+}
+
+// chooser picks what to return in at most room bytes of text.
+type chooser func(room int) selection
+
+// selection is some of a view's text, in bytes.
+type selection struct {
+	spans  []doc.Span // in page order
+	cite   []doc.Span // best first
+	paging bool       // a window, which the next one continues
+}
+
+// allowance is how much of each part a result may hold.
+type allowance struct {
+	text    int  // bytes
+	items   int  // anchors, links and findings
+	outline int  // bytes
+	bare    bool // Markdown without links and images
+}
+
+const unlimited = 1 << 30
+
+// fit fills in the result, and for a compact one shrinks it until it fits.
+func (r *reply) fit(ctx context.Context) error {
+	if r.Detail == Full {
+		r.fill(allowance{text: unlimited, items: unlimited, outline: unlimited})
+		return nil
+	}
+	a := allowance{text: ReplyBytes * 3 / 4, items: compactItems, outline: outlineBytes}
+	if r.Output == Both {
+		a.text /= 2
+	}
+	for ctx.Err() == nil {
+		used := r.fill(a)
+		size := encodedSize(&r.Envelope)
+		if size <= ReplyBytes {
+			break
+		}
+		body := encodedSize(r.Result.Markdown) + encodedSize(r.Result.Text)
+		switch frame := size - body; {
+		case frame > ReplyBytes*2/3 && a.items > 0:
+			a.items, a.outline = a.items/2, a.outline/2
+		case frame > ReplyBytes*2/3 && r.clipURLs():
+		case used > leastWindow && a.text > leastWindow:
+			a.text = max(min(used, a.text)*(ReplyBytes-frame)/body*9/10, leastWindow)
+		case !a.bare:
+			a.bare, a.text = true, ReplyBytes/4
+			r.Warnings = append(r.Warnings, "Links and images did not fit in this window and were left out; detail: full has them.")
+		default: // markup alone is too large, such as a table's repeated header
+			r.Result.Markdown = new(doc.Clip(page.Or(r.Result.Markdown, ""), ReplyBytes/20))
+			r.Warnings = append(r.Warnings, "The Markdown of this window did not fit and was cut; output: text or detail: full has all of it.")
+			return nil
+		}
+	}
+	return ctx.Err()
+}
+
+func encodedSize(v any) int {
+	var size byteCount
+	_ = json.MarshalWrite(&size, v, jsontext.AllowInvalidUTF8(true)) // plain fields always encode
+	return int(size)
+}
+
+type byteCount int
+
+func (n *byteCount) Write(p []byte) (int, error) {
+	*n += byteCount(len(p))
+	return len(p), nil
+}
+
+// clipURLs shortens the URLs of a chain that would fill the reply by themselves, and reports whether there were any.
+func (r *reply) clipURLs() bool {
+	const limit = 500
+	clipped := false
+	r.Result.Hops = slices.Clone(r.Result.Hops)
+	for i, hop := range r.Result.Hops {
+		r.Result.Hops[i].URL = doc.Clip(hop.URL, limit)
+		clipped = clipped || r.Result.Hops[i].URL != hop.URL
+	}
+	if clipped {
+		r.Result.FinalURL = doc.Clip(r.Result.FinalURL, 4*maxURL)
+		r.Warnings = append(r.Warnings, "Very long URLs are cut short; detail: full has them whole.")
+	}
+	return clipped
+}
+
+// fill writes all that depends on the allowance, and returns the bytes of text used.
+func (r *reply) fill(a allowance) (used int) {
+	chosen, v, result := r.choose(a.text), r.view, &r.Result
+	result.Window, result.Passages = Window{Total: v.Units(len(v.Text))}, nil
+	for i, span := range chosen.spans {
+		used += span.End - span.Start
+		if result.Window.End = v.Units(span.End); i == 0 {
+			result.Window.Start = v.Units(span.Start)
+		}
+		if !chosen.paging {
+			result.Passages = append(result.Passages, doc.Span{Start: v.Units(span.Start), End: result.Window.End})
+		}
+	}
+	if chosen.paging && result.Window.End < result.Window.Total {
+		result.Window.NextStart = result.Window.End
+	}
+	r.render(chosen.spans, a.bare)
+	result.Outline, result.Omitted = nil, Omitted{}
+	if used < len(v.Text) {
+		result.Outline, result.Omitted.Outline = outline(v, a.outline, result.Window.Start)
+	}
+	if !r.uncited {
+		result.Anchors, result.Omitted.Anchors = r.anchors(chosen.cite, a.items)
+		result.Links, result.Omitted.Links = links(v, chosen.spans, a.items)
+	}
+	r.Evidence = nil
+	for _, e := range r.evidence[:min(max(a.items, 1), len(r.evidence))] {
+		r.Evidence = append(r.Evidence, r.shown(e))
+	}
+	result.Omitted.Evidence = len(r.evidence) - len(r.Evidence)
+	return used
+}
+
+func (r *reply) render(spans []doc.Span, bare bool) {
+	v := r.view
+	if bare {
+		d, unlinked := *v.Doc, *v
+		d.Links, unlinked.Doc = make([]doc.Link, len(d.Links)), &d
+		v = &unlinked
+	}
+	join := func(part func(doc.Span) string) *string {
+		parts := make([]string, len(spans))
+		for i, span := range spans {
+			parts[i] = part(span)
+		}
+		return new(strings.Join(parts, "\n\n"))
+	}
+	if r.Output != Text {
+		r.Result.Markdown = join(func(s doc.Span) string { return extract.Markdown(v, s) })
+	}
+	if r.Output != Markdown {
+		r.Result.Text = join(func(s doc.Span) string { return v.Text[s.Start:s.End] })
+	}
+}
+
+// anchors cites the best passages, in page order, and counts the rest.
+func (r *reply) anchors(passages []doc.Span, keep int) (cited []anchors.Anchor, omitted int) {
+	best := slices.Clone(passages[:min(keep, len(passages))])
+	slices.SortFunc(best, func(a, b doc.Span) int { return a.Start - b.Start })
+	for i, passage := range best {
+		anchor := r.page.Citer().Cite(r.view, passage)
+		anchor.ID = "a" + strconv.Itoa(i+1)
+		cited = append(cited, anchor)
+	}
+	return cited, len(passages) - len(best)
+}

@@ -1,0 +1,161 @@
+// Package rank scores the passages of one page against a query: BM25 over words
+// and pairs of neighbouring words, with headings as a second field. The pairs
+// reward phrases, and make words of the characters of a script without spaces.
+//
+// It keeps no index, since a page is asked about only a few times, and knows no synonyms.
+package rank
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"fetchproof/internal/doc"
+)
+
+const (
+	saturation   = 1.2 // BM25's k1
+	lengthWeight = 0.6 // BM25's b
+	// What a word counts for in the nearest heading and in those above it, beside 1 in the text.
+	nearHeading, farHeading = 2.5, 0.5
+	// What a pair, and a word that only frames a question, count for beside 1 for a word.
+	pairWeight, frameWeight = 0.6, 0.05
+	maxWords                = 64
+)
+
+// Passage is some text and the headings above it, outermost first.
+type Passage struct {
+	Text     string
+	Headings []string
+}
+
+// Hit is a passage that has some of a query's words.
+type Hit struct {
+	Index int
+	Score float64
+}
+
+// Query is a set of weighted terms. It is not safe for concurrent use.
+type Query struct {
+	words   map[string]int // a stem's term
+	pairs   map[[2]int]int
+	weights []float64 // of each term; Rank multiplies in its rarity
+	framing []bool
+	starts  [256]bool // the first bytes of the stems
+	buffer  []byte
+}
+
+// NewQuery reads a query.
+func NewQuery(text string) *Query {
+	q := &Query{words: map[string]int{}, pairs: map[[2]int]int{}}
+	previous := -1
+	for word := range doc.Words(text) {
+		if len(q.words) == maxWords {
+			break
+		}
+		key := string(stem(nil, word))
+		term, known := q.words[key]
+		if !known {
+			term = q.add(1, frames(word))
+			q.words[key], q.starts[key[0]] = term, true
+		}
+		if _, known := q.pairs[[2]int{previous, term}]; previous >= 0 && !known {
+			q.pairs[[2]int{previous, term}] = q.add(pairWeight, q.framing[previous] || q.framing[term])
+		}
+		previous = term
+	}
+	if slices.Contains(q.framing, false) {
+		for term, framing := range q.framing {
+			if framing {
+				q.weights[term] *= frameWeight
+			}
+		}
+	} else {
+		clear(q.framing) // "how to" asks for just that
+	}
+	return q
+}
+
+func (q *Query) add(weight float64, framing bool) int {
+	q.weights, q.framing = append(q.weights, weight), append(q.framing, framing)
+	return len(q.weights) - 1
+}
+
+// count adds by to the count of each term where it stands in text, and returns the number of words.
+func (q *Query) count(text string, by float64, counts []float64) (length int) {
+	previous := -1
+	for word := range doc.Words(text) {
+		length++
+		term, ok := -1, false
+		if word[0] >= 0x80 || q.starts[word[0]|0x20] {
+			q.buffer = stem(q.buffer[:0], word)
+			term, ok = q.words[string(q.buffer)]
+		}
+		if !ok {
+			previous = -1
+			continue
+		}
+		counts[term] += by
+		if pair, ok := q.pairs[[2]int{previous, term}]; ok {
+			counts[pair] += by
+		}
+		previous = term
+	}
+	return length
+}
+
+// Rank returns the passages that have a telling word of the query, best first. Call it once.
+func (q *Query) Rank(passages []Passage) []Hit {
+	type tally struct {
+		index, length int
+		counts        []float64
+	}
+	var tallies []tally
+	holders, counts, words := make([]float64, len(q.weights)), make([]float64, len(q.weights)), 0
+	for i, p := range passages {
+		clear(counts)
+		length := q.count(p.Text, 1, counts)
+		for depth, heading := range p.Headings {
+			if depth == len(p.Headings)-1 {
+				q.count(heading, nearHeading, counts)
+			} else {
+				q.count(heading, farHeading, counts)
+			}
+		}
+		words += length
+		telling := false
+		for term, n := range counts {
+			if n > 0 {
+				holders[term]++
+				telling = telling || !q.framing[term]
+			}
+		}
+		if telling {
+			tallies = append(tallies, tally{i, length, slices.Clone(counts)})
+		}
+	}
+	all := float64(len(passages))
+	for term, n := range holders {
+		q.weights[term] *= math.Log(1 + (all-n+0.5)/(n+0.5))
+	}
+	hits := make([]Hit, len(tallies))
+	for i, t := range tallies {
+		damping := saturation * (1 - lengthWeight + lengthWeight*float64(t.length)*all/float64(max(words, 1)))
+		hits[i].Index = t.index
+		for term, n := range t.counts {
+			hits[i].Score += q.weights[term] * n / (n + damping)
+		}
+	}
+	slices.SortStableFunc(hits, func(a, b Hit) int { return cmp.Compare(b.Score, a.Score) })
+	return hits
+}
+
+// Cover sums the weights of the terms that a text has at all.
+func (q *Query) Cover(text string) (score float64) {
+	counts := make([]float64, len(q.weights))
+	q.count(text, 1, counts)
+	for term, n := range counts {
+		score += q.weights[term] * min(n, 1)
+	}
+	return score
+}

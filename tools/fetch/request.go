@@ -1,0 +1,65 @@
+// Package fetch is the fetch tool: a page as Markdown or text, with its
+// provenance, anchors and evidence. It knows nothing of MCP or of serving HTTP.
+package fetch
+
+import (
+	"cmp"
+
+	"fetchproof/internal/doc"
+	"fetchproof/tools/page"
+)
+
+// Output chooses the renderings of a result.
+type Output string
+
+// The outputs.
+const (
+	Markdown Output = "markdown"
+	Text     Output = "text"
+	Both     Output = "both"
+)
+
+// Detail says how much of a window's anchors, links and evidence a result keeps.
+type Detail string
+
+// The levels of detail. Compact also keeps a reply within [ReplyBytes].
+const (
+	Compact Detail = "compact"
+	Full    Detail = "full"
+)
+
+// Request is the tool's arguments.
+type Request struct {
+	URL      string      `json:"url" max:"2048" desc:"An http or https URL. A #fragment starts a long page at that section."`
+	Query    string      `json:"query,omitzero" max:"1000" desc:"Return only the passages that best match these words, under their headings."`
+	Start    *int        `json:"start,omitzero" min:"0" desc:"Where to start: window.next_start, or a start from the outline."`
+	SHA256   string      `json:"content_sha256,omitzero" max:"80" desc:"From an earlier reply, to go on reading that very version."`
+	MaxChars *int        `json:"max_chars,omitzero" min:"0" desc:"Size of the window: 20000 on MCP, and 0 on REST. 0 is the whole page, or with compact detail as much as fits."`
+	Scope    doc.Scope   `json:"scope,omitzero" enum:"main,page" default:"main" desc:"page keeps all visible text, navigation and comments too."`
+	Output   Output      `json:"output,omitzero" enum:"markdown,text,both" default:"markdown"`
+	Detail   Detail      `json:"detail,omitzero" enum:"compact,full" desc:"compact, the default on MCP, keeps 8 anchors, links and findings. full keeps all, and lifts the 40,000-byte bound."`
+	Reveal   *bool       `json:"reveal_payloads,omitzero" desc:"Show concealed text verbatim. Off on MCP; use it only if the user asks what the page hides."`
+	Policy   page.Policy `json:"policy,omitzero"`
+}
+
+// Defaults are the arguments whose default depends on who reads the reply.
+type Defaults struct {
+	MaxChars int
+	Detail   Detail
+	Reveal   bool
+	Uncited  bool // the front shows no anchors or links, so none are made
+}
+
+// The defaults of each front.
+var (
+	ForModels   = Defaults{MaxChars: 20000, Detail: Compact}
+	ForPrograms = Defaults{Detail: Full, Reveal: true}
+	ForPeople   = Defaults{Detail: Full}
+)
+
+// filled returns the request with every default but Start written out.
+func (r Request) filled(d Defaults) Request {
+	r.MaxChars, r.Reveal = cmp.Or(r.MaxChars, &d.MaxChars), cmp.Or(r.Reveal, &d.Reveal)
+	r.Scope, r.Output, r.Detail = cmp.Or(r.Scope, doc.MainScope), cmp.Or(r.Output, Markdown), cmp.Or(r.Detail, d.Detail)
+	return r
+}

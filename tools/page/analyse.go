@@ -1,0 +1,78 @@
+package page
+
+import (
+	"context"
+	"time"
+
+	"fetchproof/detect"
+	"fetchproof/detect/sight"
+	"fetchproof/extract"
+	"fetchproof/extract/content"
+	"fetchproof/extract/pdf"
+	"fetchproof/internal/doc"
+)
+
+// shellBytes is the most text that a page may show and still count as waiting for its scripts.
+const shellBytes = 300
+
+// analyse fills in a page's document and findings from its body.
+func (r *Reader) analyse(ctx context.Context, p *Page, opened *Opened, body []byte) (err error) {
+	var inspection detect.Inspection
+	var tree *doc.Tree
+	contentType := opened.Header.Get("Content-Type")
+	switch opened.Format {
+	case doc.PDF:
+		p.Doc, err = pdf.Read(ctx, body, p.URL)
+	case doc.HTML:
+		if tree, err = extract.Parse(ctx, extract.Decode(body, contentType, doc.HTML), p.URL); err == nil {
+			p.Doc, err = r.see(ctx, p, opened, tree, &inspection)
+		}
+	default:
+		p.Doc, err = extract.Text(ctx, extract.Decode(body, contentType, opened.Format), opened.Format, p.URL)
+	}
+	if err == nil {
+		err = inspection.Document(ctx, p.Doc)
+	}
+	if err == nil && tree != nil {
+		err = content.Pick(ctx, tree, p.Doc)
+		forgetTree(p.Doc)
+	}
+	if err != nil {
+		return err
+	}
+	p.Evidence, p.derived = inspection.Evidence(), derive(p.Doc, p.URL.Bare())
+	for _, limit := range p.Doc.Limits {
+		p.Gaps = append(p.Gaps, gap(doc.AnalysisLimit, doc.FromExtraction, limit))
+	}
+	if p.Shell = tree != nil && (opened.Shell() || len(p.View(doc.PageScope).Text) < shellBytes && opened.Survey().Scripted()); p.Shell {
+		p.Gaps = append(p.Gaps, gap(doc.ScriptRequired, doc.FromExtraction,
+			"The page is an empty frame that scripts fill in. Scripts are not run, so its content was not read."))
+	}
+	return nil
+}
+
+// see lists the blocks that a reader of the page can see or open.
+func (r *Reader) see(ctx context.Context, p *Page, opened *Opened, tree *doc.Tree, inspection *detect.Inspection) (*doc.Document, error) {
+	seen, err := sight.Mark(ctx, tree, r.sheetLoader(tree, opened.Response).load)
+	if err != nil {
+		return nil, err
+	}
+	p.Gaps = append(p.Gaps, seen.Gaps...)
+	if err := inspection.Markup(ctx, tree, seen.Marks, seen.Hidden); err != nil {
+		return nil, err
+	}
+	return extract.Blocks(ctx, tree, seen.Marks)
+}
+
+// forgetTree lets the tree be collected while the document is kept.
+func forgetTree(d *doc.Document) {
+	for i := range d.Blocks {
+		d.Blocks[i].Node = nil
+	}
+	for i := range d.Concealed {
+		d.Concealed[i].Node = nil
+	}
+}
+
+// Timestamp formats a time as replies carry it.
+func Timestamp(t time.Time) string { return t.UTC().Format("2006-01-02T15:04:05.000Z") }

@@ -1,0 +1,66 @@
+// Package page joins the stages that turn a URL into a page: guard, extract,
+// detect and anchors. [Open] serves all three tools; [Reader.Read] does the rest
+// for the two that read content. It leaves out the shape of any reply.
+package page
+
+import (
+	"sync"
+	"time"
+
+	"fetchproof/anchors"
+	"fetchproof/guard"
+	"fetchproof/internal/doc"
+	"fetchproof/internal/weburl"
+)
+
+// Page is one version of a page, read and analysed. It does not change, so calls may share it.
+type Page struct {
+	URL       weburl.URL // after redirects, without a fragment
+	Fragment  string     // the one that a redirect gave, with its #
+	Hops      []guard.Hop
+	Status    int
+	MediaType string
+	SHA256    string // "sha256:" and the hex digest of the body after content decoding
+	Retrieved time.Time
+	WireBytes int
+	BodyBytes int
+	Truncated bool // the body went past max_bytes, or broke off
+	Shell     bool // an empty frame that scripts would fill
+	Robots    Robots
+	Doc       *doc.Document
+	Evidence  []doc.Evidence // what the detectors found, worst first, with payloads verbatim
+	Gaps      []doc.Evidence // what went unexamined
+	Warnings  []string
+
+	derived *derived
+}
+
+// derived is what is worked out from a document on first use.
+type derived struct {
+	main, whole func() *doc.View
+	citer       func() *anchors.Citer
+}
+
+func derive(d *doc.Document, url string) *derived {
+	whole := sync.OnceValue(func() *doc.View { return d.View(doc.PageScope) })
+	main := whole
+	if d.Mode == doc.Picked {
+		main = sync.OnceValue(func() *doc.View { return d.View(doc.MainScope) })
+	}
+	return &derived{main, whole, sync.OnceValue(func() *anchors.Citer { return anchors.NewCiter(whole(), url) })}
+}
+
+// View returns the page's text in a scope.
+func (p *Page) View(scope doc.Scope) *doc.View {
+	if scope == doc.PageScope {
+		return p.derived.whole()
+	}
+	return p.derived.main()
+}
+
+// Citer returns the maker of the page's anchors.
+func (p *Page) Citer() *anchors.Citer { return p.derived.citer() }
+
+func gap(code doc.Reason, source doc.Source, detail string) doc.Evidence {
+	return doc.Evidence{Code: code, Severity: doc.Low, Source: source, Detail: detail}
+}

@@ -1,0 +1,157 @@
+package page
+
+import (
+	"context"
+	"fmt"
+	"log/slog"
+	"net/http"
+	"time"
+
+	"github.com/maypok86/otter/v2"
+
+	"fetchproof/detect"
+	"fetchproof/guard"
+	"fetchproof/guard/robots"
+	"fetchproof/internal/doc"
+	"fetchproof/internal/fault"
+	"fetchproof/internal/weburl"
+)
+
+// Reader reads pages. It is safe for concurrent use.
+type Reader struct {
+	guard  *guard.Guard
+	robots *robots.Cache
+	sheets *otter.Cache[sheetKey, cachedSheet]
+	shelf  *shelf // nil if no page is kept
+	log    *slog.Logger
+}
+
+// NewReader returns a reader. With keep, recent pages stay in memory for calls that name their version.
+func NewReader(g *guard.Guard, rules *robots.Cache, keep bool, log *slog.Logger) *Reader {
+	r := &Reader{guard: g, robots: rules, sheets: newSheetCache(), log: log}
+	if keep {
+		r.shelf = &shelf{}
+	}
+	return r
+}
+
+// Admission is asked before a body of the given size is analysed, once it has
+// been downloaded and its connection released. It may wait; an error ends the call.
+type Admission func(ctx context.Context, size int) error
+
+type admissionKey struct{}
+
+// WithAdmission returns a context whose reads ask admit.
+func WithAdmission(ctx context.Context, admit Admission) context.Context {
+	return context.WithValue(ctx, admissionKey{}, admit)
+}
+
+// StatusError is the cause of the error for an answer that is not a success.
+type StatusError struct{ Response *guard.Response }
+
+func (e *StatusError) Error() string { return fmt.Sprintf("status %d", e.Response.Status) }
+
+// Read returns the page that a request names. Its errors are worded for the caller by [fault.From].
+func (r *Reader) Read(ctx context.Context, request Request) (*Page, error) {
+	u, version, err := request.parse()
+	if err != nil {
+		return nil, err
+	}
+	if version != "" && r.shelf != nil {
+		if p := r.shelf.get(u.Bare(), version); p != nil {
+			return p, nil
+		}
+	}
+	if !Or(request.Policy.RespectRobots, true) {
+		r.log.Info("robots.txt exemption claimed", "request_hash", request.Hash)
+	}
+	p, err := r.readLive(ctx, u, request.Policy)
+	if err != nil {
+		return nil, err
+	}
+	if r.shelf != nil {
+		r.shelf.put(p)
+	}
+	if version != "" && version != p.SHA256 {
+		changed := *p
+		changed.Warnings = append([]string{"The page was fetched again and is not the version that content_sha256 names. " +
+			"This is the new version, in which offsets may differ."}, p.Warnings...)
+		return &changed, nil
+	}
+	return p, nil
+}
+
+func (r *Reader) readLive(ctx context.Context, u weburl.URL, policy Policy) (*Page, error) {
+	rules := robotsCheck{cache: r.robots, report: Robots{UserAgent: r.guard.UserAgent(), Enforced: Or(policy.RespectRobots, true)}}
+	maxBytes := Or(policy.MaxBytes, MaxBytes)
+	u.Fragment = ""
+	opened, err := Open(ctx, r.guard, guard.Request{URL: u, MaxRedirects: Or(policy.AllowRedirects, guard.MaxRedirects), Before: rules.before}, maxBytes)
+	if err != nil {
+		return nil, err
+	}
+	defer opened.Close()
+	if err := refusal(opened); err != nil {
+		return nil, err
+	}
+	body, err := opened.ReadUpTo(maxBytes)
+	failure, _ := guard.FailureOf(err)
+	if err != nil && (failure == nil || failure.Reason != guard.CutOff || len(body) == 0) {
+		return nil, err
+	}
+	p := &Page{
+		URL: opened.URL, Fragment: opened.URL.Fragment, Hops: opened.Hops, Status: opened.Status, MediaType: opened.MediaType,
+		SHA256: digest(body), Retrieved: time.Now(), WireBytes: opened.WireBytes(), BodyBytes: len(body),
+		Truncated: !opened.Whole() || opened.Status == http.StatusPartialContent, Robots: rules.report, Warnings: rules.warnings,
+	}
+	p.URL.Fragment = ""
+	opened.Close()
+	if p.Truncated {
+		p.Gaps = append(p.Gaps, truncation(len(body), maxBytes))
+	}
+	if admit, ok := ctx.Value(admissionKey{}).(Admission); ok {
+		if err := admit(ctx, len(body)); err != nil {
+			return nil, err
+		}
+	}
+	return p, r.analyse(ctx, p, opened, body)
+}
+
+func truncation(size, maxBytes int) doc.Evidence {
+	if size < maxBytes {
+		return gap(doc.ContentTruncated, doc.FromTransport, fmt.Sprintf("The body broke off after %d bytes. The rest was not read or examined.", size))
+	}
+	return gap(doc.ContentTruncated, doc.FromTransport, fmt.Sprintf("The body is longer than max_bytes (%d). The rest was not read or examined.", size))
+}
+
+// refusal says why an answer is not a page that can be read, if it is not.
+func refusal(o *Opened) error {
+	if wall := o.Wall(); wall.Kind != NoWall {
+		return fault.New(fault.Indeterminate, "the site answered with %s (status %d), so the page could not be read. It may well exist", wall.What, o.Status).
+			Then("Use another source, or ask a person to open it in a browser")
+	}
+	if o.Status/100 != 2 {
+		answer := fmt.Sprintf("%d %s", o.Status, http.StatusText(o.Status))
+		if http.StatusText(o.Status) == "" {
+			answer = fmt.Sprint(o.Status)
+		}
+		if len(o.Hops) > 1 {
+			answer += ", after a redirect to " + detect.Clean(o.URL.Bare(), 200)
+		}
+		return fault.New(fault.UpstreamError, "the server answered %s", answer).Then(advice(o.Status)).Because(&StatusError{o.Response})
+	}
+	if o.Format == doc.Unsupported {
+		return fault.New(fault.Unsupported, "the URL serves %s, which cannot be read", detect.Clean(o.MediaType, 80)).
+			Then("Give the URL of HTML, PDF, plain text, Markdown, JSON or XML; check_links can tell whether this one loads")
+	}
+	return nil
+}
+
+func advice(status int) string {
+	switch {
+	case status == http.StatusUnauthorized || status == http.StatusForbidden || status > 599:
+		return "The site turns this client away, which does not show that the page is missing; use another source"
+	case status == http.StatusTooManyRequests || status >= 500:
+		return "Try again later, or use another source"
+	}
+	return "Check the URL, or use another source"
+}
