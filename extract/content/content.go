@@ -1,20 +1,61 @@
-// Package content decides, block by block, what is a page's main content.
+// Package content decides, block by block, what is a page's main content. A small
+// model with embedded weights gives each block a chance, and rules then put back
+// what a reader must never lose. It leaves out what is visible, and it never changes a block's text.
 package content
 
 import (
 	"context"
+	_ "embed"
+	"sync"
 
+	"fetchproof/extract/content/internal/choose"
+	"fetchproof/extract/content/internal/layout"
+	"fetchproof/extract/content/internal/model"
 	"fetchproof/internal/doc"
 )
 
 // Version names the model, for data_versions.
-const Version = "0"
+const Version = "1"
 
-// Pick sets Main on the blocks of the main content, and the document's Mode.
+// MaxBlocks is the most blocks from which main content is picked. It bounds the
+// memory that picking takes; a longer page is returned whole.
+const MaxBlocks = 100_000
+
+//go:embed weights.bin
+var weights []byte
+
+var loadModel = sync.OnceValues(func() (*model.Model, error) { return model.Load(weights) })
+
+// Pick sets Main on the blocks of the main content, and the document's Mode. If
+// no text stands out, or there are over [MaxBlocks] blocks, the mode is [doc.Fallback] and every block is main.
 func Pick(ctx context.Context, tree *doc.Tree, d *doc.Document) error {
-	for i := range d.Blocks {
-		d.Blocks[i].Main = true
+	keep, err := pick(ctx, tree, d)
+	if err != nil {
+		return err
 	}
-	d.Mode = doc.Picked
+	d.Mode = doc.Fallback
+	for i, kept := range keep {
+		if kept && d.Blocks[i].Text != "" {
+			d.Mode = doc.Picked
+		}
+	}
+	for i := range d.Blocks {
+		d.Blocks[i].Main = d.Mode == doc.Fallback || keep[i]
+	}
 	return nil
+}
+
+func pick(ctx context.Context, tree *doc.Tree, d *doc.Document) ([]bool, error) {
+	if len(d.Blocks) == 0 || len(d.Blocks) > MaxBlocks {
+		return nil, nil
+	}
+	m, err := loadModel()
+	if err != nil {
+		return nil, err
+	}
+	page := layout.Of(tree, d)
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	return choose.Main(page, m.Chances(page)), ctx.Err()
 }

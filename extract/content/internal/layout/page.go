@@ -1,0 +1,192 @@
+// Package layout reduces a page to what says where its main content is: a tree
+// of boxes over its blocks, the amounts of text in each, and hashes of the words
+// in their markup and text. It leaves out any judgement of them.
+package layout
+
+import (
+	"slices"
+
+	"golang.org/x/net/html"
+
+	"fetchproof/internal/doc"
+)
+
+// Page is the layout of a document that has blocks. It holds no part of the HTML tree.
+type Page struct {
+	Boxes  []Box   // parents before children; the first holds every block
+	Blocks []Block // one for each of the document's
+	Tokens []Token
+	About  Range // of Tokens: what the page declares of itself, such as its JSON-LD types
+	Title  int32 // the block that is most like the title, or -1
+	Paths  int   // how many values Block.Path takes
+}
+
+// Range is a half-open range of indexes.
+type Range struct{ Start, End int32 }
+
+// Len is the number of indexes in the range.
+func (r Range) Len() int32 { return r.End - r.Start }
+
+// Has reports whether i is in the range.
+func (r Range) Has(i int32) bool { return r.Start <= i && i < r.End }
+
+// Box stands for all the nested elements that hold exactly the same blocks, so
+// that wrappers do not count. Every block has a box of its own.
+type Box struct {
+	Amounts
+	Blocks   Range
+	Tokens   Range // of its elements' tags and attributes
+	Parent   int32 // the first box is its own parent
+	Depth    int32
+	Children int32
+	Elements int32
+	Twins    int32  // siblings with the same tag and first class, itself included
+	Rank     int32  // how many of its twins come before it
+	Tag      Tag    // of its outermost element
+	Roles    Roles  // of its own elements
+	Within   Roles  // of its own elements and all those around them
+	shape    uint32 // hash of the outermost tag and its first class
+	path     uint32 // hash of the shapes of all the elements from the body down
+}
+
+// Amounts are the sums over some blocks. Text is counted in letters; see [Block].
+type Amounts struct {
+	Size     int32
+	Linked   int32 // text in links
+	Prose    int32 // text outside links, in blocks that read as sentences
+	Links    int32
+	Images   int32
+	Headings int32
+	Prices   int32 // currency signs
+	Digits   int32
+}
+
+func (a *Amounts) add(b *Amounts) {
+	a.Size += b.Size
+	a.Linked += b.Linked
+	a.Prose += b.Prose
+	a.Links += b.Links
+	a.Images += b.Images
+	a.Headings += b.Headings
+	a.Prices += b.Prices
+	a.Digits += b.Digits
+}
+
+// Of returns the layout of a document that has blocks, whose nodes are in the tree.
+func Of(tree *doc.Tree, d *doc.Document) *Page {
+	n := len(d.Blocks)
+	p := &Page{Blocks: make([]Block, n), Boxes: make([]Box, 0, n+n/2), Tokens: make([]Token, 0, 24*n)}
+	p.addBoxes(elementsOver(d.Blocks))
+	p.addAbout(tree)
+	p.addText(d)
+	for i := len(p.Boxes) - 1; i > 0; i-- {
+		parent := &p.Boxes[p.Boxes[i].Parent]
+		parent.add(&p.Boxes[i].Amounts)
+		parent.Children++
+	}
+	p.countTwins()
+	p.numberPaths()
+	return p
+}
+
+// Leaf returns the box that holds only block i.
+func (p *Page) Leaf(i int) *Box { return &p.Boxes[p.Blocks[i].Box] }
+
+// element is an element around some blocks or, with no node, the text of one block.
+type element struct {
+	node   *html.Node
+	parent int32
+	box    int32
+	blocks Range
+}
+
+// elementsOver lists the elements around the blocks, parents first. An element
+// whose blocks are not adjacent is listed once for each stretch of them.
+func elementsOver(blocks []doc.Block) []element {
+	elements := make([]element, 1, 4*len(blocks))
+	var path []*html.Node
+	open := []int32{0}
+	for i := range blocks {
+		path = path[:0]
+		for n := blocks[i].Node; n != nil && n.Type == html.ElementNode && n.Data != "body"; n = n.Parent {
+			path = append(path, n)
+		}
+		slices.Reverse(path)
+		shared := 0
+		for shared < len(path) && shared+1 < len(open) && elements[open[shared+1]].node == path[shared] {
+			shared++
+		}
+		open = open[:shared+1]
+		for _, n := range append(path[shared:], nil) {
+			elements = append(elements, element{node: n, parent: open[len(open)-1], blocks: Range{int32(i), int32(i) + 1}})
+			open = append(open, int32(len(elements)-1))
+		}
+		open = open[:len(open)-1]
+	}
+	for i := len(elements) - 1; i > 0; i-- {
+		parent := &elements[elements[i].parent]
+		parent.blocks.End = max(parent.blocks.End, elements[i].blocks.End)
+	}
+	return elements
+}
+
+func (p *Page) addBoxes(elements []element) {
+	p.Boxes = append(p.Boxes, Box{Blocks: elements[0].blocks})
+	for i := 1; i < len(elements); i++ {
+		e := &elements[i]
+		parent := &elements[e.parent]
+		e.box = parent.box
+		if e.blocks != parent.blocks {
+			around, at := &p.Boxes[parent.box], int32(len(p.Tokens))
+			e.box = int32(len(p.Boxes))
+			p.Boxes = append(p.Boxes, Box{Blocks: e.blocks, Tokens: Range{at, at}, Parent: parent.box,
+				Depth: around.Depth + 1, Within: around.Within, path: around.path})
+		}
+		box := &p.Boxes[e.box]
+		if e.node != nil {
+			p.addElement(box, e.node)
+		} else {
+			block := &p.Blocks[e.blocks.Start]
+			block.Box = e.box
+			if parent.node != nil {
+				block.Tag = tagOf(parent.node)
+				if e.box == parent.box {
+					p.addInline(box, parent.node)
+				}
+			}
+		}
+		box.Within |= box.Roles
+		box.Tokens.End = int32(len(p.Tokens))
+	}
+}
+
+func (p *Page) countTwins() {
+	key := func(b *Box) uint64 { return uint64(b.Parent)<<32 | uint64(b.shape) }
+	first := make(map[uint64]int32, len(p.Boxes)/2)
+	eldest := make([]int32, len(p.Boxes))
+	for i := 1; i < len(p.Boxes); i++ {
+		b := &p.Boxes[i]
+		if eldest[i] = first[key(b)]; eldest[i] == 0 {
+			eldest[i], first[key(b)] = int32(i), int32(i)
+		}
+		b.Rank = p.Boxes[eldest[i]].Twins
+		p.Boxes[eldest[i]].Twins++
+	}
+	for i := range p.Boxes {
+		p.Boxes[i].Twins = p.Boxes[eldest[i]].Twins
+	}
+}
+
+func (p *Page) numberPaths() {
+	numbers := make(map[uint32]int32, len(p.Blocks)/3)
+	for i := range p.Blocks {
+		path := p.Leaf(i).path
+		number, ok := numbers[path]
+		if !ok {
+			number = int32(len(numbers))
+			numbers[path] = number
+		}
+		p.Blocks[i].Path = number
+	}
+	p.Paths = len(numbers)
+}

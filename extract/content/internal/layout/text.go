@@ -1,0 +1,236 @@
+package layout
+
+import (
+	"hash/maphash"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"fetchproof/internal/doc"
+)
+
+// Block is what the layout keeps of a document's block. Its amounts are those of
+// its box. A letter is a byte, less one for each two-byte character: so a word
+// weighs about the same in Latin, Cyrillic, Arabic and Chinese script.
+type Block struct {
+	Box      int32
+	Path     int32 // shared by the blocks whose elements have the same tags and first classes all the way up
+	Words    Range // of Page.Tokens: its first words
+	Original int32 // the first block with the same text
+	Copies   int32 // blocks with the same text, itself included
+	Stops    int32 // marks that end a sentence
+	Commas   int32
+	Capitals int32
+	Spaces   int32
+	Strong   int32
+	Emphasis int32
+	Mono     int32
+	Folded   bool
+	Tight    bool
+	InPage   bool    // its first link leads to a place on this page
+	Opens    bool    // it starts with a link
+	Excerpt  bool    // it starts as the page's description does
+	Likeness float32 // from 0 to 1, of its words to the title's
+	Kind     doc.Kind
+	Level    uint8
+	Tag      Tag // of the nearest element
+	Ending   Ending
+}
+
+// Ending is how a block's text ends.
+type Ending uint8
+
+// The endings.
+const (
+	Open Ending = iota
+	Ellipsis
+	Colon
+	Question
+	Stop
+)
+
+const (
+	maxWords  = 24 // of a block that become tokens
+	proseSize = 60 // letters outside links that make a block with punctuation prose
+)
+
+// The byte counters of [countBytes].
+const (
+	stops = iota
+	commas
+	capitals
+	spaces
+	digits
+	prices
+	twoByte
+)
+
+// byteClasses has, for each byte, a one in the lane of each counter that it adds to.
+var byteClasses = func() (classes [256]uint64) {
+	for lane, members := range [...]string{stops: ".!?", commas: ",;", capitals: "ABCDEFGHIJKLMNOPQRSTUVWXYZ",
+		spaces: " \n", digits: "0123456789", prices: "$"} {
+		for _, c := range []byte(members) {
+			classes[c] = 1 << (8 * lane)
+		}
+	}
+	for c := 0xC2; c < 0xE0; c++ {
+		classes[c] = 1 << (8 * twoByte)
+	}
+	return classes
+}()
+
+// countBytes adds to all the counters at once, a byte of one word for each.
+func countBytes(text string) (counts [twoByte + 1]int32) {
+	var seen byte
+	for rest := text; rest != ""; rest = rest[min(len(rest), 255):] {
+		var lanes uint64
+		for _, c := range []byte(rest[:min(len(rest), 255)]) {
+			lanes += byteClasses[c]
+			seen |= c
+		}
+		for i := range counts {
+			counts[i] += int32(uint8(lanes >> (8 * i)))
+		}
+	}
+	if seen < utf8.RuneSelf {
+		return counts
+	}
+	for _, r := range text {
+		switch {
+		case r < utf8.RuneSelf:
+		case strings.ContainsRune(foreignStops, r):
+			counts[stops]++
+		case r == '、' || r == '，' || r == '،':
+			counts[commas]++
+		case r == '£' || r == '¥' || r >= '₠' && r <= '₿':
+			counts[prices]++
+		}
+	}
+	return counts
+}
+
+const foreignStops = "。！？।؟۔።"
+
+func endingOf(text string) Ending {
+	last, _ := utf8.DecodeLastRuneInString(strings.TrimRight(text, `"')]”’»」 `))
+	switch {
+	case last == '…' || strings.HasSuffix(text, "..."):
+		return Ellipsis
+	case last == ':' || last == '：':
+		return Colon
+	case last == '?' || last == '？':
+		return Question
+	case last == '.' || last == '!' || strings.ContainsRune(foreignStops, last):
+		return Stop
+	}
+	return Open
+}
+
+func (p *Page) addText(d *doc.Document) {
+	var title []Token
+	for word := range doc.Words(doc.Clip(d.Meta.Title, 200)) {
+		title = append(title, asWord.of(word))
+	}
+	excerpt := d.Meta.Excerpt[:min(len(d.Meta.Excerpt), 40)]
+	seed, originals := maphash.MakeSeed(), make(map[uint64]int32, len(d.Blocks))
+	p.Title = -1
+	best := float32(0.45)
+	for i := range d.Blocks {
+		from, b := &d.Blocks[i], &p.Blocks[i]
+		b.Kind, b.Level, b.Tight, b.Ending = from.Kind, from.Level, from.Tight, endingOf(from.Text)
+		b.Excerpt = len(excerpt) > 20 && strings.HasPrefix(from.Text, excerpt)
+		p.addWords(b, from.Text, title)
+		p.measure(b, from, d.Links)
+
+		hash := maphash.String(seed, from.Text)
+		original, seen := originals[hash]
+		if !seen {
+			original, originals[hash] = int32(i), int32(i)
+		}
+		b.Original = original
+		p.Blocks[original].Copies++
+
+		likeness := b.Likeness
+		if b.Level == 1 && from.Text != "" {
+			likeness += 0.5
+		} else if b.Kind == doc.Heading {
+			likeness += 0.1
+		}
+		if likeness > best {
+			p.Title, best = int32(i), likeness
+		}
+	}
+	for i := range p.Blocks {
+		p.Blocks[i].Copies = p.Blocks[p.Blocks[i].Original].Copies
+	}
+}
+
+func (p *Page) addWords(b *Block, text string, title []Token) {
+	b.Words.Start = int32(len(p.Tokens))
+	for word := range doc.Words(text) {
+		if word[0]-'0' < 10 {
+			word = "00000"[:min(len(word), 5)]
+		}
+		if p.Tokens = append(p.Tokens, asWord.of(word)); len(p.Tokens)-int(b.Words.Start) == maxWords {
+			break
+		}
+	}
+	if words := p.Tokens[b.Words.Start:]; len(words) > 0 {
+		if len(text) < 250 {
+			shared := 0
+			for _, word := range words {
+				if slices.Contains(title, word) {
+					shared++
+				}
+			}
+			b.Likeness = min(1, float32(2*shared)/float32(len(words)+min(len(title), maxWords)))
+		}
+		opening := asOpening ^ words[0]
+		if len(words) > 1 {
+			opening = opening*31 + words[1]
+		}
+		p.Tokens = append(p.Tokens, opening)
+	}
+	b.Words.End = int32(len(p.Tokens))
+}
+
+// measure fills in the counts of a block and the amounts of its box.
+func (p *Page) measure(b *Block, from *doc.Block, links []doc.Link) {
+	counts := countBytes(from.Text)
+	b.Stops, b.Commas, b.Capitals, b.Spaces = counts[stops], counts[commas], counts[capitals], counts[spaces]
+	a := &p.Boxes[b.Box].Amounts
+	a.Size, a.Digits, a.Prices = int32(len(from.Text))-counts[twoByte], counts[digits], counts[prices]
+	var link int32
+	for i := range from.Runs {
+		run := &from.Runs[i]
+		size := int32(int64(run.End-run.Start) * int64(a.Size) / int64(max(len(from.Text), 1)))
+		if run.Image != 0 {
+			a.Images++
+		}
+		if run.Link != 0 {
+			a.Linked += size
+			if link == 0 {
+				b.Opens, b.InPage = run.Start == 0, strings.HasPrefix(links[run.Link-1].Href, "#")
+			}
+			if run.Link != link {
+				a.Links++
+			}
+			link = run.Link
+		}
+		if run.Style&doc.Strong != 0 {
+			b.Strong += size
+		}
+		if run.Style&doc.Emphasis != 0 {
+			b.Emphasis += size
+		}
+		if run.Style&(doc.Mono|doc.Math) != 0 {
+			b.Mono += size
+		}
+		b.Folded = b.Folded || run.Style&doc.Folded != 0
+	}
+	if free := a.Size - a.Linked; b.Kind == doc.Heading {
+		a.Headings = 1
+	} else if free >= proseSize && (b.Stops+b.Commas > 0 || free >= 2*proseSize) {
+		a.Prose = free
+	}
+}

@@ -1,0 +1,181 @@
+package layout
+
+import (
+	"strings"
+
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+
+	"fetchproof/internal/doc"
+)
+
+// Token is the hash of a word and of the kind of place where it stands.
+type Token uint32
+
+// The kinds of place, as the seeds of their hashes.
+const (
+	asTag    Token = 0x811c9dc5 + iota*0x01010101
+	asName         // a word of a class, an id or the like
+	asClass        // a whole class name
+	asInline       // the tag of an element inside a block
+	asAbout
+	asWord
+	asOpening // the first two words of a block
+	asAddress // a word of a link's address
+)
+
+// Budgets for one element or page, so that long attributes cost no more than short ones.
+const (
+	maxAttribute = 120 // bytes
+	maxInline    = 3   // elements
+	maxTypes     = 40  // JSON-LD types
+)
+
+func (t Token) with(c byte) Token { return (t ^ Token(c)) * 16777619 }
+
+// of hashes a word, ignoring the case of ASCII letters.
+func (t Token) of(word string) Token {
+	for i := range len(word) {
+		t = t.with(word[i] | 0x20)
+	}
+	return t
+}
+
+func isLetter(c byte) bool { return (c|0x20)-'a' < 26 }
+
+// addNames adds a token for each word of an attribute, parted at anything but a
+// letter and before a capital: "postBody-2" is "post" and "body".
+func (p *Page) addNames(seed Token, value string) {
+	value = value[:min(len(value), maxAttribute)]
+	for i := 0; i < len(value); {
+		if !isLetter(value[i]) {
+			i++
+			continue
+		}
+		start, word := i, seed
+		for ; i < len(value) && value[i]-'A' < 26; i++ {
+			word = word.with(value[i] | 0x20)
+		}
+		for ; i < len(value) && value[i]-'a' < 26; i++ {
+			word = word.with(value[i])
+		}
+		if i-start > 1 {
+			p.Tokens = append(p.Tokens, word)
+		}
+	}
+}
+
+// addAttributes adds the tokens of an element's attributes, and returns its roles and the hash of its first class.
+func (p *Page) addAttributes(n *html.Node) (roles Roles, class Token) {
+	from := len(p.Tokens)
+	for i := range n.Attr {
+		switch a := &n.Attr[i]; a.Key {
+		case "class":
+			p.addNames(asName, a.Val)
+			class = firstClass(a.Val)
+		case "id", "itemprop", "data-testid", "data-component", "data-widget_type":
+			p.addNames(asName, a.Val)
+		case "itemtype":
+			p.addNames(asName, a.Val[strings.LastIndexByte(a.Val, '/')+1:])
+		case "role":
+			p.addNames(asTag, a.Val)
+		case "aria-hidden", "hidden":
+			if a.Val != "false" {
+				p.Tokens = append(p.Tokens, asTag.of("hidden"))
+			}
+		}
+	}
+	table := roleTable()
+	for _, t := range p.Tokens[from:] {
+		roles |= table.of(t)
+	}
+	if class != 0 {
+		p.Tokens = append(p.Tokens, class)
+	}
+	return roles, class
+}
+
+// firstClass hashes the letters of the first class name, so that "post-12" and "post-13" are alike.
+func firstClass(classes string) Token {
+	class := asClass
+	for i := 0; i < min(len(classes), maxAttribute) && (classes[i] > ' ' || class == asClass); i++ {
+		if isLetter(classes[i]) {
+			class = class.with(classes[i] | 0x20)
+		}
+	}
+	return class
+}
+
+func (p *Page) addElement(box *Box, n *html.Node) {
+	tag := asTag.of(n.Data)
+	if n.DataAtom != atom.Div {
+		p.Tokens = append(p.Tokens, tag)
+	}
+	if n.DataAtom == 0 {
+		p.addNames(asName, n.Data)
+	}
+	roles, class := p.addAttributes(n)
+	box.Roles |= roles | roleTable().of(tag)
+	shape := uint32(tag*31 + class)
+	if box.Elements == 0 {
+		box.Tag, box.shape = tagOf(n), shape
+	}
+	box.Elements++
+	box.path = (box.path ^ shape) * 16777619
+}
+
+// addInline adds the tokens of the first elements inside a block. Those that
+// wrap all of its text give it their roles, as <span class="caption"> does.
+func (p *Page) addInline(box *Box, n *html.Node) {
+	wraps := true
+	for range maxInline {
+		var inner *html.Node
+		for c, seen := n.FirstChild, 0; c != nil && seen < 6; c, seen = c.NextSibling, seen+1 {
+			switch {
+			case c.Type == html.TextNode:
+				wraps = wraps && strings.TrimSpace(c.Data) == ""
+			case c.Type != html.ElementNode || c.FirstChild == nil || c.DataAtom == atom.Svg:
+			case inner == nil:
+				inner = c
+			default:
+				wraps = false
+			}
+		}
+		if inner == nil {
+			return
+		}
+		p.Tokens = append(p.Tokens, asInline.of(inner.Data))
+		if roles, _ := p.addAttributes(inner); wraps {
+			box.Roles |= roles | roleTable().of(asTag.of(inner.Data))
+		}
+		n = inner
+	}
+}
+
+// addAbout adds the tokens of the body's class, the Open Graph type, the generator and the JSON-LD types.
+func (p *Page) addAbout(tree *doc.Tree) {
+	p.About.Start = int32(len(p.Tokens))
+	for top := range tree.Root.ChildNodes() {
+		for part := range top.ChildNodes() {
+			if part.DataAtom == atom.Body {
+				p.addNames(asAbout, doc.AttrValue(part, "class"))
+			}
+			for n := range part.ChildNodes() {
+				if n.DataAtom == atom.Meta && (doc.AttrValue(n, "property") == "og:type" || doc.AttrValue(n, "name") == "generator") {
+					p.addNames(asAbout.with('m'), doc.AttrValue(n, "content"))
+				}
+			}
+		}
+	}
+	rest := tree.Source
+	for range maxTypes {
+		_, after, found := strings.Cut(rest, `@type"`)
+		if !found {
+			break
+		}
+		rest = strings.TrimLeft(after, ": \"[\n\t")
+		name, _, _ := strings.Cut(rest[:min(len(rest), maxAttribute)], `"`)
+		p.Tokens = append(p.Tokens, asAbout.with('t').of(name))
+	}
+	p.About.End = int32(len(p.Tokens))
+}

@@ -1,0 +1,134 @@
+package model
+
+import (
+	"math"
+	"math/bits"
+
+	"fetchproof/extract/content/internal/layout"
+)
+
+// The linear models that share a lexicon, as indexes of [Weights]. A token of
+// markup speaks of its box and a word of its block; all speak of the kind of page.
+const (
+	Alone     = iota // is this main content?
+	Inside           // is it, given that what is around it is?
+	Onward           // for a box, is it, by the sum of all the boxes around it too? For a heading, is what follows?
+	AsArticle        // is the page an article?
+	AsForum
+	AsProduct
+	AsList
+	AsService
+	heads
+)
+
+// Weights holds a number for each linear model.
+type Weights [heads]float32
+
+// Lexicon holds the weights of the tokens that many sites use.
+type Lexicon struct {
+	Tokens  []layout.Token
+	Weights []Weights // for each of Tokens, after one row of zeros for all other tokens
+	slots   []lexiconSlot
+	shift   int
+}
+
+type lexiconSlot struct {
+	token layout.Token
+	entry int32
+}
+
+// NewLexicon returns a lexicon of distinct tokens, all of whose weights are zero.
+func NewLexicon(tokens []layout.Token) *Lexicon {
+	size := bits.Len(uint(2*len(tokens)) | 1)
+	l := &Lexicon{Tokens: tokens, Weights: make([]Weights, len(tokens)+1), slots: make([]lexiconSlot, 1<<size), shift: 32 - size}
+	for i, t := range tokens {
+		*l.slot(t) = lexiconSlot{t, int32(i + 1)}
+	}
+	return l
+}
+
+func (l *Lexicon) slot(t layout.Token) *lexiconSlot {
+	i := int(t * 0x9E3779B1 >> l.shift)
+	for l.slots[i].token != t && l.slots[i].entry != 0 {
+		i = (i + 1) & (len(l.slots) - 1)
+	}
+	return &l.slots[i]
+}
+
+// Entries returns the index in Weights of each token.
+func (l *Lexicon) Entries(tokens []layout.Token) []int32 {
+	entries := make([]int32, len(tokens))
+	for i, t := range tokens {
+		entries[i] = l.slot(t).entry
+	}
+	return entries
+}
+
+// Hint is the log odds that the tokens of one box or block give, by Alone, Inside and Onward.
+type Hint [AsArticle]float32
+
+// Hints is what a lexicon makes of a page.
+type Hints struct {
+	Boxes  []Hint
+	Blocks []Hint
+	Page   Weights // from AsArticle on
+	Known  float32 // the share of the page's words that the lexicon has
+}
+
+// Damping is what the sum of n tokens' weights is multiplied by.
+func Damping(n int32) float32 { return 1 / float32(math.Sqrt(float64(n+1))) }
+
+// AboutWeight is what a token of [layout.Page.About] counts for in the kind of
+// page. Every other distinct token counts for TokenWeight.
+const (
+	AboutWeight = 0.25
+	TokenWeight = 0.04
+)
+
+// Read scores a page, given the entries of its tokens.
+func (l *Lexicon) Read(p *layout.Page, entries []int32) *Hints {
+	h := &Hints{Boxes: make([]Hint, len(p.Boxes)), Blocks: make([]Hint, len(p.Blocks))}
+	sum := func(tokens layout.Range) Hint {
+		var alone, inside, onward float32
+		for _, e := range entries[tokens.Start:tokens.End] {
+			w := &l.Weights[e]
+			alone, inside, onward = alone+w[Alone], inside+w[Inside], onward+w[Onward]
+		}
+		damping := Damping(tokens.Len())
+		return Hint{alone * damping, inside * damping, onward * damping}
+	}
+	for i := 1; i < len(p.Boxes); i++ {
+		h.Boxes[i] = sum(p.Boxes[i].Tokens)
+		h.Boxes[i][Onward] += h.Boxes[p.Boxes[i].Parent][Onward]
+	}
+	for i := range p.Blocks {
+		h.Blocks[i] = sum(p.Blocks[i].Words)
+	}
+	known, words := 0, entries[p.About.End:]
+	for _, e := range words {
+		known += int(flag(e != 0))
+	}
+	h.Known = float32(known) / float32(len(words)+1)
+	l.Distinct(p, entries, func(e int32, weight float32) {
+		for head := AsArticle; head < heads; head++ {
+			h.Page[head] += weight * l.Weights[e][head]
+		}
+	})
+	return h
+}
+
+// Distinct visits each entry of a page once, with what it counts for in the kind of page.
+func (l *Lexicon) Distinct(p *layout.Page, entries []int32, visit func(entry int32, weight float32)) {
+	seen := make([]uint64, len(l.Weights)/64+1)
+	for i, e := range entries {
+		if seen[e>>6]>>(e&63)&1 != 0 {
+			continue
+		}
+		seen[e>>6] |= 1 << (e & 63)
+		if p.About.Has(int32(i)) {
+			visit(e, AboutWeight)
+		} else {
+			visit(e, TokenWeight)
+		}
+	}
+}

@@ -1,0 +1,74 @@
+package model
+
+import "math"
+
+// Top is the greatest value of a feature. With the high bit of each byte free,
+// one addition compares a feature of eight blocks with a threshold.
+const Top = 127
+
+// Lanes is how many rows of a table are stored side by side.
+const Lanes = 8
+
+// Table holds Width features for each block. Rows are padded to a multiple of Lanes.
+type Table struct {
+	Cells []uint8 // for each group of rows, for each feature, a byte for each row
+}
+
+// Width is the number of features in a row: first those of the page, then those of the last round's scores.
+const Width = PageWidth + contextWidth
+
+// NewTable returns a table of zeros.
+func NewTable(rows int) Table { return Table{make([]uint8, (rows+Lanes-1)/Lanes*Lanes*Width)} }
+
+// Rows is the number of rows, padding included.
+func (t Table) Rows() int { return len(t.Cells) / Width }
+
+// At returns one feature of a row.
+func (t Table) At(row, feature int) uint8 {
+	return t.Cells[(row/Lanes*Width+feature)*Lanes+row%Lanes]
+}
+
+func (t Table) set(row, from int, features []uint8) {
+	cells := t.Cells[(row/Lanes*Width+from)*Lanes+row%Lanes:]
+	for i, v := range features {
+		cells[i*Lanes] = v
+	}
+}
+
+// count puts an amount on a logarithmic scale, with six steps to a doubling.
+func count[N int | int32 | float32](n N) uint8 {
+	// The bits of a float are close to a linear function of its logarithm.
+	return uint8(min((math.Float32bits(float32(max(n, 0))+1)-127<<23)>>16*6>>7, Top))
+}
+
+// offset is count for a distance that has a direction.
+func offset[N int | int32 | float32](n N) uint8 {
+	if n < 0 {
+		return 63 - count(-n)/2
+	}
+	return 64 + count(n)/2
+}
+
+// share scales a part of a whole. A part of nothing is 0.
+func share[N int | int32 | float32](part, whole N) uint8 {
+	if whole <= 0 {
+		return 0
+	}
+	return unit(float32(part) / float32(whole))
+}
+
+// unit scales a number from 0 to 1.
+func unit(v float32) uint8 { return uint8(min(max(int32(v*Top+0.5), 0), Top)) }
+
+// odds scales log odds from -8 to 8.
+func odds(v float32) uint8 { return uint8(min(max(int32(v*8+64), 0), Top)) }
+
+func flag(on bool) uint8 {
+	if on {
+		return 1
+	}
+	return 0
+}
+
+// Chance turns log odds into a probability.
+func Chance(logOdds float32) float32 { return float32(1 / (1 + math.Exp(-float64(logOdds)))) }
