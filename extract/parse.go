@@ -5,28 +5,111 @@ package extract
 
 import (
 	"context"
-	"strings"
+	"io"
+	"slices"
 
 	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
 
 	"fetchproof/internal/doc"
+	"fetchproof/internal/fault"
 	"fetchproof/internal/weburl"
 )
 
-// Parse builds the tree of the HTML page at the given URL.
+// The names of the budgets, for Tree.Limits and Document.Limits.
+const (
+	limitDepth      = "nesting depth"
+	limitSize       = "number of elements"
+	limitAttributes = "number of attributes"
+	limitForeign    = "ambiguous SVG or MathML"
+	limitCells      = "merged table cells"
+)
+
+// maxGuesses is how often a page is parsed again to put right a guess about what is SVG or MathML.
+const maxGuesses = 2
+
+// Parse builds the tree of the HTML page at the given URL. The tree is the one that a
+// browser builds, unless its Limits say otherwise. Its strings may be parts of source.
 func Parse(ctx context.Context, source string, at weburl.URL) (*doc.Tree, error) {
-	root, err := html.Parse(strings.NewReader(source))
-	if err != nil {
-		return nil, err
-	}
-	tree := &doc.Tree{Root: root, Source: source, Base: at}
-	for n := range root.Descendants() {
-		if href, ok := doc.Attr(n, "href"); ok && n.Data == "base" {
-			if base, err := at.Resolve(href); err == nil {
-				tree.Base = base
+	s := newSkeleton(source)
+	defer s.release()
+	for guesses, depths := 0, flatDepths; ; {
+		var root *html.Node
+		var err error
+		if s.build(); !s.overgrown {
+			root, err = html.Parse(&cancellable{ctx, s.markup})
+		}
+		switch {
+		case ctx.Err() != nil:
+			return nil, ctx.Err()
+		case root == nil && len(depths) == 0:
+			return nil, fault.New(fault.Indeterminate, "the page's HTML could not be parsed").Then("Try another page").Because(err)
+		case root == nil: // the parser refuses more than 512 open elements
+			s.flat, depths = &flattener{depth: depths[0]}, depths[1:]
+			continue
+		}
+		base, guessed := s.restore(root)
+		if !guessed && guesses < maxGuesses {
+			guesses++
+			continue
+		}
+		if !guessed {
+			s.limit(limitForeign)
+		}
+		tree := &doc.Tree{Root: root, Source: source, Base: at, Limits: s.limits}
+		if base != nil {
+			if resolved, err := at.Resolve(doc.AttrValue(base, "href")); err == nil {
+				tree.Base = resolved
 			}
-			break
+		}
+		return tree, nil
+	}
+}
+
+// cancellable reads bytes until a context is done.
+type cancellable struct {
+	ctx  context.Context
+	rest []byte
+}
+
+func (c *cancellable) Read(p []byte) (int, error) {
+	if err := c.ctx.Err(); err != nil {
+		return 0, err
+	}
+	if len(c.rest) == 0 {
+		return 0, io.EOF
+	}
+	n := copy(p, c.rest)
+	c.rest = c.rest[n:]
+	return n, nil
+}
+
+// restore gives each element what was lifted from its tag. It returns the
+// page's <base>, and false if a guess about what is SVG or MathML was wrong.
+func (s *skeleton) restore(root *html.Node) (base *html.Node, guessed bool) {
+	guessed = true
+	slab := make([]html.Attribute, s.several)
+	for n := root; n != nil; n = next(n, nil) {
+		if len(n.Attr) != 1 || n.Type != html.ElementNode || n.Attr[0].Key[0] != ticket {
+			continue
+		}
+		t := &s.lifted[ticketNumber(n.Attr[0].Key)]
+		attrs := s.attrs[t.from:t.to]
+		if foreign := n.Namespace != ""; foreign != t.foreign && (t.rawText || foreign && !keepTheirNames(attrs)) {
+			s.correct(t.at, foreign)
+			guessed = false
+		}
+		if len(attrs) > 1 && len(attrs) <= len(slab) {
+			n.Attr, slab = slab[:0:len(attrs)], slab[len(attrs):]
+		}
+		n.Attr = append(n.Attr[:0], attrs...)
+		if t.body != "" && n.FirstChild == nil {
+			n.AppendChild(&html.Node{Type: html.TextNode, Data: normalize(t.body)})
+		}
+		if n.DataAtom == atom.Base && base == nil && n.Namespace == "" && hasAttr(n, "href") &&
+			!slices.ContainsFunc(slices.Collect(n.Ancestors()), func(n *html.Node) bool { return n.DataAtom == atom.Template }) {
+			base = n
 		}
 	}
-	return tree, ctx.Err()
+	return base, guessed
 }

@@ -175,7 +175,7 @@ func (w *walker) covered(g *grid, column int) int {
 // filler writes a cell that the page does not have, with the text of the merged cell that covers it.
 func (w *walker) filler(column int, text string) {
 	if w.spare -= 4 + len(text); w.spare < 0 {
-		w.limit("merged table cells")
+		w.limit(limitCells)
 	}
 	if w.startCell(column); text != "" {
 		w.add(text)

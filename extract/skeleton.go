@@ -1,0 +1,361 @@
+package extract
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+)
+
+// What a tree may cost, in bytes, and what each of its parts does. An end tag makes no node, but takes time.
+const (
+	maxTreeCost   = 160 << 20
+	nodeCost      = 112
+	attributeCost = 48
+	endTagCost    = 32
+)
+
+const (
+	// ticket starts the name of the one attribute that stands in for all that was lifted from a tag.
+	ticket = '\x01'
+	// maxRootTags is how many <html> and <body> tags may bring attributes, which the parser merges in quadratic time.
+	maxRootTags = 32
+	// maxPooled is the size of the largest page whose buffers are used again.
+	maxPooled = 2 << 20
+)
+
+// skeleton is a page without what has no bearing on the shape of its tree:
+// attributes, scripts and styles. They are nine tenths of a typical page, and the
+// parser would read them a byte at a time and copy them three times. Instead each
+// tag gets a ticket, by which its element is handed slices of the source afterwards.
+//
+// Reading the page first is also what bounds the parser's time and memory.
+type skeleton struct {
+	source string
+	markup []byte
+	lifted []lifted
+	attrs  []html.Attribute
+	limits []string
+	flat   *flattener // nil unless the page has to be flattened
+	// corrections says, by offset, whether a tag that was guessed wrong is in SVG or MathML.
+	corrections map[int]bool
+	progress
+}
+
+// progress is what one reading of the page keeps count of.
+type progress struct {
+	cost      int
+	several   int // attributes of the tags that have more than one
+	foreign   int // how many <svg> and <math> elements are taken to be open
+	unclosed  int // how many have had no end tag
+	rootTags  int
+	odd       bool // the source has a carriage return or NUL
+	overgrown bool // the parser would copy formatting elements without end
+	reopened  reopened
+	// doubted names the open elements that are taken to be SVG, and would hold raw text if that guess were wrong.
+	doubted []string
+}
+
+// lifted is what was taken out of one start tag.
+type lifted struct {
+	at       int // in the source
+	from, to int // in attrs
+	body     string
+	rawText  bool // in HTML, the element's content is not markup
+	foreign  bool // it was taken to be in SVG or MathML, where it is
+}
+
+var skeletons = sync.Pool{New: func() any { return new(skeleton) }}
+
+func newSkeleton(source string) *skeleton {
+	s := skeletons.Get().(*skeleton)
+	s.source = source
+	return s
+}
+
+func (s *skeleton) release() {
+	if len(s.source) <= maxPooled {
+		clear(s.lifted)
+		clear(s.attrs[:min(len(s.attrs)+maxAttributes, cap(s.attrs))])
+		*s = skeleton{markup: s.markup[:0], lifted: s.lifted[:0], attrs: s.attrs[:0]}
+		skeletons.Put(s)
+	}
+}
+
+func (s *skeleton) limit(name string) {
+	if !slices.Contains(s.limits, name) {
+		s.limits = append(s.limits, name)
+	}
+}
+
+func (s *skeleton) correct(at int, foreign bool) {
+	if s.corrections == nil {
+		s.corrections = map[int]bool{}
+	}
+	s.corrections[at] = foreign
+}
+
+func (s *skeleton) copy(text string) { s.markup = append(s.markup, text...) }
+
+// copyUnread copies a comment or a whole tag, unless a wrong guess would let the parser find markup in it.
+func (s *skeleton) copyUnread(text string) {
+	for _, name := range s.doubted {
+		if strings.Contains(text, "</") && strings.Contains(strings.ToLower(text), "</"+name) {
+			s.limit(limitForeign)
+			return
+		}
+	}
+	s.copy(text)
+}
+
+// build reads the source into markup.
+func (s *skeleton) build() {
+	source := s.source
+	clear(s.lifted)
+	clear(s.attrs)
+	s.markup, s.lifted, s.attrs, s.limits = s.markup[:0], s.lifted[:0], s.attrs[:0], nil
+	s.progress = progress{odd: strings.IndexByte(source, '\r') >= 0 || strings.IndexByte(source, 0) >= 0}
+	if s.flat != nil {
+		s.flat = &flattener{depth: s.flat.depth}
+		s.limit(limitDepth)
+	}
+	for i := 0; i < len(source) && !s.overgrown; {
+		if s.cost > maxTreeCost {
+			s.limit(limitSize)
+			return
+		}
+		start := markupStart(source, i)
+		if start > i {
+			s.copy(source[i:start])
+			s.cost += nodeCost
+		}
+		if start == len(source) {
+			return
+		}
+		switch rest := source[start+1:]; {
+		case isLetter(rest[0]):
+			i = s.startTag(start)
+		case rest[0] == '/' && len(rest) > 1 && isLetter(rest[1]):
+			i = s.endTag(start)
+		default:
+			i = s.comment(start)
+		}
+	}
+}
+
+// markupStart returns where the next tag, comment or declaration starts.
+func markupStart(source string, i int) int {
+	for ; ; i++ {
+		if i < len(source) && source[i] != '<' {
+			found := strings.IndexByte(source[i:], '<')
+			if found < 0 {
+				return len(source)
+			}
+			i += found
+		}
+		if i+1 >= len(source) {
+			return len(source)
+		}
+		if c := source[i+1]; isLetter(c) || c == '/' || c == '!' || c == '?' {
+			return i
+		}
+	}
+}
+
+// comment copies a comment or a declaration, and returns its end.
+func (s *skeleton) comment(start int) int {
+	s.cost += nodeCost
+	rest := s.source[start:]
+	end := strings.IndexByte(rest, '>') + 1
+	switch {
+	case strings.HasPrefix(rest, "<!--"):
+		end = commentEnd(rest, len("<!--"))
+	case end == 0:
+		end = len(rest)
+	case strings.HasPrefix(rest, "<![CDATA[") && !strings.HasSuffix(rest[:end], "]]>"):
+		// In SVG this is text up to ]]>, and in HTML a comment up to >. Only a tag between the two makes that matter here.
+		following := rest[end:markupStart(rest, end)]
+		if !strings.Contains(following, "]]>") {
+			if s.unclosed > 0 {
+				s.limit(limitForeign)
+			}
+			s.copyUnread("<!--" + rest[len("<!"):end-1] + "-->")
+			return start + end
+		}
+	}
+	s.copyUnread(rest[:end])
+	return start + end
+}
+
+func (s *skeleton) endTag(start int) int {
+	t, attrs := readTag(s.source, start, start+len("</"), s.attrs)
+	s.attrs = attrs[:len(s.attrs)]
+	if t.end == 0 {
+		s.copy("</a") // the parser drops a tag that is cut short
+		return len(s.source)
+	}
+	s.cost += endTagCost
+	switch t.atom {
+	case atom.Svg, atom.Math:
+		s.foreign, s.unclosed = max(s.foreign-1, 0), max(s.unclosed-1, 0)
+	case atom.P, atom.Br: // without a start tag, these make an element
+		s.cost += nodeCost / 2
+	case atom.Div, atom.Span, atom.Button, atom.Li:
+		s.foreign = 0
+	}
+	if s.flat == nil {
+		s.overgrown = s.reopened.close(t)
+	} else if !s.flat.close(&t) {
+		return t.end
+	}
+	if len(s.doubted) > 0 && t.atom != atom.Script { // a script may run past its end tag
+		s.doubted = slices.DeleteFunc(s.doubted, func(name string) bool { return name == t.name })
+	}
+	s.markup = append(append(append(s.markup, "</"...), t.name...), '>')
+	return t.end
+}
+
+// startTag writes a start tag, and returns its end, or that of its raw text.
+func (s *skeleton) startTag(start int) int {
+	l := lifted{at: start, from: len(s.attrs)}
+	var t tag
+	if t, s.attrs = readTag(s.source, start, start+len("<"), s.attrs); t.end == 0 {
+		s.copy("<a")
+		return len(s.source)
+	}
+	attrs := s.attrs[l.from:]
+	s.cost += nodeCost + attributeCost*len(attrs)
+	l.rawText, l.foreign = holdsRawText(t.atom), s.inForeign(t)
+	if s.flat == nil {
+		s.overgrown = s.reopened.open(t, s.source[start:t.end], len(attrs))
+	} else if !s.flat.open(s, &t, l.foreign) {
+		s.attrs = s.attrs[:l.from]
+		return t.end
+	}
+	if !l.rawText && s.staysWhole(t, attrs, l.foreign) {
+		s.attrs = s.attrs[:l.from]
+		return t.end
+	}
+	for i := range attrs {
+		if s.odd {
+			attrs[i].Val = normalize(attrs[i].Val)
+		}
+		attrs[i].Val = unescapeValue(attrs[i].Val)
+	}
+	if len(attrs) > 1 {
+		s.several += len(attrs)
+	}
+	if t.overfull {
+		s.limit(limitAttributes)
+	}
+	s.markup = append(append(append(s.markup, '<'), t.name...), ' ', ticket)
+	s.markup = strconv.AppendInt(s.markup, int64(len(s.lifted)), 10)
+	s.finishTag(t)
+	end := t.end
+	switch {
+	case !l.rawText:
+	case !l.foreign:
+		end, l.body = s.rawText(t)
+	case !slices.Contains(s.doubted, t.name):
+		s.doubted = append(s.doubted, t.name)
+	}
+	l.to = len(s.attrs)
+	s.lifted = append(s.lifted, l)
+	return end
+}
+
+func (s *skeleton) finishTag(t tag) {
+	if t.selfClosing {
+		s.markup = append(s.markup, '/')
+	}
+	s.markup = append(s.markup, '>')
+}
+
+func ticketNumber(key string) int {
+	number, _ := strconv.Atoi(key[1:]) // no tag reaches the parser with a ticket of its own making
+	return number
+}
+
+// inForeign guesses whether a start tag makes an element of SVG or MathML. The tree shows later if that was right.
+func (s *skeleton) inForeign(t tag) bool {
+	switch t.atom {
+	case atom.Svg, atom.Math:
+		if !t.selfClosing {
+			s.foreign++
+			s.unclosed++
+		}
+		return true
+	case atom.Div, atom.Span, atom.P, atom.Img, atom.Ul, atom.Li, atom.Br, atom.Table, atom.Meta, atom.Body:
+		s.foreign = 0
+	}
+	if foreign, known := s.corrections[t.start]; known {
+		return foreign
+	}
+	return s.foreign > 0
+}
+
+// staysWhole writes a tag that has no attributes, or whose attributes the parser reads, and reports whether t is one.
+func (s *skeleton) staysWhole(t tag, attrs []html.Attribute, foreign bool) bool {
+	root := t.atom == atom.Html || t.atom == atom.Body
+	if root {
+		s.rootTags++
+	}
+	read := root || t.atom == atom.Input || t.atom == atom.AnnotationXml || isFormatting(t.atom) || foreign && !keepTheirNames(attrs)
+	switch {
+	case len(attrs) == 0:
+	case !read:
+		return false
+	case !t.overfull && (!root || s.rootTags <= maxRootTags) && !slices.ContainsFunc(attrs, func(a html.Attribute) bool { return a.Key[0] == ticket }):
+		s.copyUnread(s.source[t.start:t.end])
+		return true
+	default:
+		if s.limit(limitAttributes); !root {
+			return false
+		}
+	}
+	s.markup = append(append(s.markup, '<'), t.name...)
+	s.finishTag(t)
+	return true
+}
+
+// keepTheirNames reports whether attributes are surely named the same in SVG and MathML as in HTML.
+// The parser gives some there a capital letter or a namespace.
+func keepTheirNames(attrs []html.Attribute) bool {
+	for _, a := range attrs {
+		switch a.Key {
+		case "fill", "stroke", "class", "style", "type", "width", "height", "points", "transform", "opacity", "href", "role", "offset", "media", "nonce":
+		default:
+			if strings.Contains(a.Key, ":") || len(a.Key) > 3 && !strings.Contains(a.Key, "-") {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+func holdsRawText(a atom.Atom) bool {
+	switch a {
+	case atom.Script, atom.Style, atom.Noscript, atom.Iframe, atom.Noembed, atom.Noframes, atom.Xmp, atom.Title, atom.Textarea, atom.Plaintext:
+		return true
+	}
+	return false
+}
+
+// rawText returns the end of the text in a raw text element, and the text if it is lifted.
+// Text in which the parser has references to resolve stays, without anything that could be a tag.
+func (s *skeleton) rawText(t tag) (end int, body string) {
+	if t.atom == atom.Plaintext {
+		return len(s.source), s.source[t.end:]
+	}
+	end = rawTextEnd(s.source, t.end, t.name)
+	body = s.source[t.end:end]
+	s.cost += nodeCost
+	if t.atom == atom.Title || t.atom == atom.Textarea {
+		s.copy(strings.ReplaceAll(body, "<", "&lt;"))
+		return end, ""
+	}
+	return end, body
+}
