@@ -1,0 +1,17 @@
+# A static binary on an image with no shell, run by a user who is not root. See docs/hosting.md.
+FROM --platform=$BUILDPLATFORM golang:1.26 AS build
+WORKDIR /src
+COPY go.mod go.sum ./
+RUN go mod download
+COPY . .
+ARG TARGETOS TARGETARCH
+RUN CGO_ENABLED=0 GOOS=$TARGETOS GOARCH=$TARGETARCH go build -trimpath -ldflags="-s -w" -o /out/fetchproof .
+
+FROM gcr.io/distroless/static-debian12:nonroot
+COPY --from=build /out/fetchproof /fetchproof
+USER 65532:65532
+# The cache holds the compiled PDF engine, and nothing that was fetched.
+ENV FETCHPROOF_LISTEN=0.0.0.0:8080 XDG_CACHE_HOME=/tmp
+EXPOSE 8080
+ENTRYPOINT ["/fetchproof"]
+CMD ["serve"]

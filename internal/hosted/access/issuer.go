@@ -1,0 +1,110 @@
+package access
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"slices"
+	"sync/atomic"
+	"time"
+
+	"github.com/coreos/go-oidc/v3/oidc"
+	"golang.org/x/time/rate"
+
+	"fetchproof/internal/fault"
+)
+
+// MetadataPath is where RFC 9728 puts a resource's metadata, before the resource's own path.
+const MetadataPath = "/.well-known/oauth-protected-resource"
+
+const mcpPath = "/mcp"
+
+// Issuer checks the JWT access tokens of one OpenID provider.
+type Issuer struct {
+	url       string
+	base      string
+	audiences []string
+	verifier  *oidc.IDTokenVerifier
+	link      *issuerLink
+}
+
+// Discover reads the provider's configuration. Tokens must be for audience or,
+// if that is empty, for this server: base, or its MCP endpoint.
+func Discover(ctx context.Context, issuerURL, base, audience string) (*Issuer, error) {
+	link := &issuerLink{pace: rate.NewLimiter(1, 5), next: &http.Transport{}}
+	ctx = oidc.ClientContext(ctx, &http.Client{Transport: link, Timeout: 5 * time.Second})
+	provider, err := oidc.NewProvider(ctx, issuerURL)
+	if err != nil {
+		return nil, fault.New(fault.InputInvalid, "the configuration of --oidc-issuer could not be read: %.200q", err).
+			Then("Give the issuer exactly as its tokens name it, and check that it serves /.well-known/openid-configuration").Because(err)
+	}
+	audiences := []string{base + mcpPath, base, base + "/"}
+	if audience != "" {
+		audiences = []string{audience}
+	}
+	// The library checks for one audience only, so subject does that check.
+	verifier := provider.Verifier(&oidc.Config{SkipClientIDCheck: true})
+	return &Issuer{url: issuerURL, base: base, audiences: audiences, verifier: verifier, link: link}, nil
+}
+
+// subject checks signature, issuer, expiry and audience, and returns whom the token is for.
+func (i *Issuer) subject(ctx context.Context, raw string) (string, error) {
+	failures := i.link.failures.Load()
+	token, err := i.verifier.Verify(ctx, raw)
+	if _, expired := errors.AsType[*oidc.TokenExpiredError](err); expired {
+		return "", invalidToken("the access token has expired")
+	}
+	switch {
+	case err != nil && i.link.failures.Load() != failures:
+		// A 401 would make the client throw away a token that may be good.
+		return "", fault.New(fault.UpstreamError, "the token issuer's keys could not be read").Then("Try again shortly").Because(err)
+	case err != nil:
+		return "", invalidToken("the token is not one that this server or its issuer made").Because(err)
+	case !slices.ContainsFunc(token.Audience, func(a string) bool { return slices.Contains(i.audiences, a) }):
+		return "", invalidToken(fmt.Sprintf("the access token is not for the audience %s", i.audiences[0]))
+	case token.Subject == "":
+		return "", invalidToken("the access token names no subject")
+	}
+	return token.Subject, nil
+}
+
+// Metadata is the RFC 9728 document that leads a client to the issuer.
+type Metadata struct {
+	Resource             string   `json:"resource"`
+	Name                 string   `json:"resource_name"`
+	AuthorizationServers []string `json:"authorization_servers"`
+	BearerMethods        []string `json:"bearer_methods_supported"`
+}
+
+// Metadata describes the resource at path: "" for the whole server, or "/mcp".
+func (i *Issuer) Metadata(path string) Metadata {
+	return Metadata{Resource: i.base + path, Name: "fetchproof", AuthorizationServers: []string{i.url}, BearerMethods: []string{"header"}}
+}
+
+func (i *Issuer) metadataURL(path string) string {
+	if path == mcpPath {
+		return i.base + MetadataPath + mcpPath
+	}
+	return i.base + MetadataPath
+}
+
+// issuerLink carries requests to the issuer. Every token with a bad signature makes the
+// library read the keys again, so the link is paced: strangers cannot flood the issuer through us.
+type issuerLink struct {
+	pace     *rate.Limiter
+	next     http.RoundTripper
+	failures atomic.Uint64
+}
+
+func (l *issuerLink) RoundTrip(r *http.Request) (*http.Response, error) {
+	// The library has one read in flight at a time, so this waits a second at most.
+	if err := l.pace.Wait(r.Context()); err != nil {
+		return nil, err
+	}
+	response, err := l.next.RoundTrip(r)
+	if err != nil || response.StatusCode >= http.StatusBadRequest {
+		l.failures.Add(1)
+	}
+	return response, err
+}

@@ -1,0 +1,106 @@
+package limits
+
+import (
+	"context"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"pgregory.net/rapid"
+)
+
+const mib = 1 << 20
+
+func wantRefusal(t *testing.T, err error, reason Reason) *Refusal {
+	t.Helper()
+	refusal := RefusalIn(err)
+	if refusal == nil || refusal.Reason != reason || refusal.Wait < time.Second {
+		t.Fatalf("got %v, want a refusal by %s", err, reason)
+	}
+	return refusal
+}
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+func wantOK(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func TestCallsPastTheBoundAreRefusedAtOnce(t *testing.T) {
+	work := NewWork(1, 1024*mib)
+	first := work.Ticket()
+	wantOK(t, first.Start())
+	wantRefusal(t, work.Ticket().Start(), TooMany)
+	first.End()
+	wantOK(t, work.Ticket().Start())
+}
+
+func TestLargeBodiesLeaveHalfThePoolToOrdinaryOnes(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		work := NewWork(100, 256*mib)
+		body, closeBody := context.WithCancel(t.Context())
+		wantOK(t, work.Ticket().Take(body, 20*mib))
+		wantRefusal(t, work.Ticket().Take(t.Context(), 20*mib), OutOfMemory)
+		for range 44 {
+			wantOK(t, work.Ticket().Take(t.Context(), mib))
+		}
+		wantRefusal(t, work.Ticket().Take(t.Context(), mib), OutOfMemory)
+		closeBody()
+		synctest.Wait()
+		wantOK(t, work.Ticket().Take(t.Context(), mib))
+	})
+}
+
+func TestOrdinaryPagesDoNotWaitBehindLargeOnes(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		work, start := NewWork(100, 512*mib), time.Now()
+		first := work.Ticket()
+		wantOK(t, first.Analyse(t.Context(), 20*mib))
+		second := make(chan error)
+		go func() { second <- work.Ticket().Analyse(t.Context(), 20*mib) }()
+		synctest.Wait()
+		wantOK(t, work.Ticket().Analyse(t.Context(), 200<<10))
+		first.Reply(mib) // and its caller never reads it
+		wantOK(t, <-second)
+		if waited := time.Since(start); waited != 0 {
+			t.Errorf("waited %v", waited)
+		}
+		wantRefusal(t, work.Ticket().Analyse(t.Context(), 20*mib), OutOfMemory)
+	})
+}
+
+func TestEndedCallsHoldNothing(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		work := NewWork(1, 256*mib)
+		ticket := work.Ticket()
+		_ = ticket.Start()
+		gone, cancel := context.WithCancel(context.Background())
+		cancel()
+		steps := rapid.SliceOf(rapid.IntRange(0, 2)).Draw(t, "steps")
+		end := rapid.IntRange(0, len(steps)).Draw(t, "end")
+		for i, step := range append(steps, 0) {
+			if i == end {
+				ticket.End()
+			}
+			switch size := rapid.IntRange(0, 30*mib).Draw(t, "size"); step {
+			case 0:
+				_ = ticket.Take(gone, size)
+			case 1:
+				_ = ticket.Analyse(gone, size)
+			case 2:
+				ticket.Reply(size)
+			}
+		}
+		if usage := work.Usage(); usage != (Usage{}) || !work.large.TryAcquire(work.large.size) || !work.ordinary.TryAcquire(work.ordinary.size) {
+			t.Fatalf("still held: %+v", usage)
+		}
+	})
+}
