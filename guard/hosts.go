@@ -20,8 +20,10 @@ type endpoint struct {
 }
 
 func newEndpoint(host, port string) endpoint {
-	number, _ := strconv.ParseUint(port, 10, 16) // 0, which no rule admits, unless it is a port
-	e := endpoint{name: strings.TrimRight(strings.Trim(host, "[]"), "."), port: uint16(number)}
+	e := endpoint{name: strings.TrimRight(strings.Trim(host, "[]"), ".")}
+	if number, err := strconv.ParseUint(port, 10, 16); err == nil {
+		e.port = uint16(number)
+	}
 	e.addr, _ = netip.ParseAddr(e.name)
 	return e
 }

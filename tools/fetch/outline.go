@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"fetchproof/extract"
 	"fetchproof/internal/doc"
 )
 
@@ -19,7 +20,7 @@ func outline(v *doc.View, room, from int) (sections []Section, omitted int) {
 	var sizes [7]int
 	for n := range v.Blocks {
 		if b := v.Block(n); b.Level > 0 && b.Text != "" {
-			text := strings.Join(strings.Fields(doc.Clip(strings.TrimLeft(b.Text, "#"), sectionChars)), " ")
+			text := strings.Join(strings.Fields(doc.Clip(extract.HeadingText(b), sectionChars)), " ")
 			sections = append(sections, Section{int(b.Level), text, v.Units(v.Starts[n])})
 			sizes[b.Level] += len(text) + sectionOverhead
 		}
