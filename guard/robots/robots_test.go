@@ -7,6 +7,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	_ "fetchproof/internal/seeded"
 	"fetchproof/internal/testsite"
 	"fetchproof/internal/weburl"
 )

@@ -7,6 +7,8 @@ import (
 	"unicode/utf16"
 
 	"pgregory.net/rapid"
+
+	_ "fetchproof/internal/seeded"
 )
 
 func TestViewMapsOffsetsBothWays(t *testing.T) {

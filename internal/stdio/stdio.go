@@ -63,24 +63,45 @@ func takeTurns(slots chan struct{}) server.ToolHandlerMiddleware {
 	}
 }
 
+// head is as much of a message as the transport needs.
+type head struct {
+	ID     mcp.RequestId `json:"id"`
+	Method mcp.MCPMethod `json:"method"`
+	Params struct {
+		RequestID mcp.RequestId `json:"requestId"`
+	} `json:"params"`
+}
+
+var errWithdrawn = errors.New("the client cancelled the request")
+
 func (s *session) read(ctx context.Context, cancel func(), mcpServer *server.MCPServer, in *bufio.Reader) error {
 	var requests sync.WaitGroup
+	var running sync.Map // of each request's id, what cancels it
 	pending := make(chan struct{}, maxPending)
 	for {
 		line, err := readLine(in)
-		var head struct {
-			Method mcp.MCPMethod `json:"method"`
-		}
-		_ = json.Unmarshal(line, &head) // the server answers what does not parse
+		var h head
+		_ = json.Unmarshal(line, &h) // the server answers what does not parse
 		switch {
 		case len(line) > maxLine:
-			s.write(mcp.NewJSONRPCError(mcp.NewRequestId(nil), mcp.INVALID_REQUEST, "The message is longer than 4 MiB", nil))
+			s.write(mcp.NewJSONRPCError(h.ID, mcp.INVALID_REQUEST, "The message is longer than 4 MiB", nil))
 		case len(line) == 0:
-		case head.Method == mcp.MethodToolsCall || head.Method == mcp.MethodSubscriptionsListen:
+		case h.Method == "notifications/cancelled":
+			if withdraw, ok := running.Load(h.Params.RequestID.String()); ok {
+				withdraw.(context.CancelCauseFunc)(errWithdrawn)
+			}
+		case h.Method == mcp.MethodToolsCall || h.Method == mcp.MethodSubscriptionsListen:
 			pending <- struct{}{}
+			call, withdraw := context.WithCancelCause(ctx)
+			running.Store(h.ID.String(), withdraw) // before the next line is read, which may cancel it
 			requests.Go(func() {
-				defer func() { <-pending }()
-				s.write(mcpServer.HandleMessage(ctx, line))
+				reply := mcpServer.HandleMessage(call, line)
+				running.Delete(h.ID.String())
+				if !errors.Is(context.Cause(call), errWithdrawn) {
+					s.write(reply)
+				}
+				withdraw(nil)
+				<-pending
 			})
 		default:
 			s.write(mcpServer.HandleMessage(ctx, line))

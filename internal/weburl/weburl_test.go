@@ -4,6 +4,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	_ "fetchproof/internal/seeded"
 )
 
 func TestParse(t *testing.T) {
