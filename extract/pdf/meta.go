@@ -16,7 +16,7 @@ func (o opened) meta(blocks []doc.Block) doc.Meta {
 	if placeholder(m.Title) {
 		m.Title = ""
 		var level uint8
-		for _, b := range blocks {
+		for _, b := range blocks[:min(len(blocks), 6)] {
 			if b.Page > 1 {
 				break
 			}

@@ -76,20 +76,20 @@ func (r *reading) pages(test func(*sheet.Sheet) bool) (numbers []int) {
 func (r *reading) limits() (limits []string) {
 	note := func(pages []int, what string) {
 		if len(pages) > 0 {
-			limits = append(limits, pageList(pages)+" of the PDF "+what)
+			limits = append(limits, pageList(pages)+" of the PDF "+what+".")
 		}
 	}
 	if read := len(r.sheets) + len(r.broken); read < r.opened.Pages {
-		limits = append(limits, fmt.Sprintf("only %d of the PDF's %d pages were read, since %v", read, r.opened.Pages, r.stopped))
+		limits = append(limits, fmt.Sprintf("Only %d of the PDF's %d pages were read, since %v.", read, r.opened.Pages, r.stopped))
 	}
 	note(r.broken, "could not be read")
 	note(r.pages(func(s *sheet.Sheet) bool { return s.Garbled }), "had fonts that do not say which characters they show")
 	note(r.pages(func(s *sheet.Sheet) bool { return s.Cut }), fmt.Sprintf("had more than %d characters", sheet.MaxGlyphs))
 	note(r.pages(func(s *sheet.Sheet) bool { return s.Unchecked }), "could not be fully checked for hidden text")
-	// A cover or a plate is no gap in the text; a file that is largely scans has one.
-	if scans := r.pages(func(s *sheet.Sheet) bool { return s.Pictured && len(s.Lines) == 0 }); 4*len(scans) > len(r.sheets) {
-		note(scans, "held only an image, whose text cannot be read")
-	}
+	note(r.pages(func(s *sheet.Sheet) bool {
+		cover := r.opened.Pages >= 4 && (s.Number == 1 || s.Number == r.opened.Pages)
+		return s.Pictured && len(s.Lines) == 0 && !cover
+	}), "held only an image, in which any text cannot be read")
 	return limits
 }
 
@@ -101,11 +101,11 @@ func pageList(pages []int) string {
 	}
 	switch list := strings.Join(names, ", "); {
 	case len(pages) == 1:
-		return "page " + list
+		return "Page " + list
 	case len(pages) > shown:
-		return fmt.Sprintf("pages %s and %d more", list, len(pages)-shown)
+		return fmt.Sprintf("Pages %s and %d more", list, len(pages)-shown)
 	default:
-		return "pages " + list
+		return "Pages " + list
 	}
 }
 

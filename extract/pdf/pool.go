@@ -37,19 +37,19 @@ var shared = sync.OnceValue(func() *pool {
 
 // worker is a running process; see [serve].
 type worker struct {
-	process *os.Process
-	in      *gob.Encoder
-	out     *gob.Decoder
-	ready   chan struct{} // closed when the engine has started, or failed to
-	failed  error
-	end     func() // kills the process and waits for it; may be called again
-	expiry  *time.Timer
+	in     *gob.Encoder
+	out    *gob.Decoder
+	ready  chan struct{} // closed when the engine has started, or failed to
+	failed error
+	end    func()      // kills the process and waits for it; may be called again
+	expiry *time.Timer // set once it has been idle
 }
 
 // Why a file was not read to its end.
 var (
 	errTime  = errors.New("the time for it ran out")
 	errCrash = errors.New("the PDF engine stopped unexpectedly")
+	errGone  = fmt.Errorf("%w", errCrash)
 	errPages = fmt.Errorf("at most %d pages are read", maxPages)
 	errText  = fmt.Errorf("at most %d MiB of text are read", maxText>>20)
 )
@@ -77,6 +77,8 @@ func (p *pool) run(ctx context.Context, file []byte) (*reading, error) {
 	switch {
 	case ctx.Err() != nil:
 		return nil, fault.From(ctx.Err())
+	case errors.Is(r.stopped, errGone) && w.expiry != nil && timed.Err() == nil:
+		return p.run(ctx, file) // something ended the worker while it was idle
 	case r.stopped == nil:
 		r.stopped = errPages
 	case timed.Err() != nil:
@@ -87,7 +89,10 @@ func (p *pool) run(ctx context.Context, file []byte) (*reading, error) {
 
 func (w *worker) read(j job) *reading {
 	r := &reading{stopped: errCrash}
-	if w.in.Encode(j) != nil || w.out.Decode(&r.opened) != nil {
+	if w.in.Encode(j) != nil {
+		return &reading{stopped: errGone}
+	}
+	if w.out.Decode(&r.opened) != nil {
 		return r
 	}
 	size := 0
@@ -117,9 +122,12 @@ func weight(s *sheet.Sheet) int {
 	for _, l := range s.Lines {
 		for _, c := range l.Cells {
 			for _, p := range c.Pieces {
-				size += len(p.Text) + len(p.URL) + perPiece
+				size += len(p.Text) + perPiece
 			}
 		}
+	}
+	for _, url := range s.Links {
+		size += len(url)
 	}
 	for _, h := range s.Hidden {
 		size += len(h.Text) + perPiece
@@ -199,7 +207,7 @@ func start(cacheDir string) (*worker, error) {
 	if err := cmd.Start(); err != nil {
 		return nil, err
 	}
-	w := &worker{process: cmd.Process, in: gob.NewEncoder(stdin), out: gob.NewDecoder(stdout), ready: make(chan struct{})}
+	w := &worker{in: gob.NewEncoder(stdin), out: gob.NewDecoder(stdout), ready: make(chan struct{})}
 	w.end = sync.OnceFunc(func() {
 		_ = cmd.Process.Kill()
 		_ = cmd.Wait()

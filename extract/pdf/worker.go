@@ -4,6 +4,7 @@ import (
 	"encoding/gob"
 	"errors"
 	"os"
+	"os/signal"
 	"runtime"
 	"runtime/debug"
 	"time"
@@ -57,6 +58,7 @@ func serve(cacheDir string) {
 	// Compiled WebAssembly cannot be preempted. So that the goroutine below can always run, it gets
 	// a processor of its own, and the collector, which stops all goroutines, runs only between pages.
 	runtime.GOMAXPROCS(max(2, runtime.GOMAXPROCS(0)))
+	signal.Ignore(os.Interrupt) // Ctrl-C reaches the whole process group, and the parent may want to finish its calls
 	jobs := make(chan job, 1)
 	go func() {
 		for in := gob.NewDecoder(os.Stdin); ; {

@@ -46,6 +46,7 @@ func Blocks(sheets []*sheet.Sheet) ([]doc.Block, []doc.Link) {
 type line struct {
 	sheet.Line
 	page        int
+	links       []string // of its page
 	text        string
 	left, right float64
 	edge        float64     // where the lines around it end
@@ -57,7 +58,7 @@ func gather(sheets []*sheet.Sheet) []*line {
 	var lines []*line
 	for _, s := range sheets {
 		for _, from := range s.Lines {
-			l := &line{Line: from, page: s.Number}
+			l := &line{Line: from, page: s.Number, links: s.Links}
 			l.describe()
 			lines = append(lines, l)
 		}
@@ -82,7 +83,7 @@ func (l *line) describe() {
 		texts[i] = c.Text()
 		l.left, l.right = min(l.left, c.Left), max(l.right, c.Right)
 		for _, p := range c.Pieces {
-			if p.Style&sheet.Raised == 0 {
+			if p.Style&(sheet.Raised|sheet.Lowered) == 0 {
 				l.all &= p.Style
 			}
 		}

@@ -77,13 +77,21 @@ func (t typesetting) passages(lines []*line) []*passage {
 			p = t.paragraph(lines)
 		}
 		if len(all) > 0 && p.kind == doc.Paragraph {
-			before := all[len(all)-1]
-			p.tight = before.kind == doc.Paragraph && t.adjacent(before.last(), p.first()) &&
-				(!before.last().endsSentence() && !before.first().bulleted() && !p.first().bulleted() || before.first().bulleted() && p.first().bulleted())
+			p.tight = t.closeUp(all[len(all)-1], p)
 		}
 		all, lines = append(all, p), lines[len(p.lines):]
 	}
 	return all
+}
+
+// closeUp reports whether two passages belong together, as the items of a list, the lines of an address or the parts of a formula do.
+func (t typesetting) closeUp(p, q *passage) bool {
+	a, b := p.last(), q.first()
+	if p.first().bulleted() || b.bulleted() {
+		return p.first().bulleted() && b.bulleted()
+	}
+	return p.kind == doc.Paragraph && !a.endsSentence() && (t.adjacent(a, b) ||
+		a.page == b.page && min(len(a.text), len(b.text)) < 12 && math.Abs(a.Base-b.Base) < 1.5*t.size)
 }
 
 func (t typesetting) isCode(l *line) bool { return !t.mono && l.is(sheet.Mono) && !l.furniture }

@@ -38,5 +38,23 @@ func raised(before, text string, run doc.Run) (string, doc.Run) {
 		run.Style, run.Painted = run.Style|doc.Marker|doc.Repainted, text
 		return "", run
 	}
-	return "^" + text, run
+	return script("^", text), run
+}
+
+// lowered leaves the digits of a chemical formula plain, as people type them.
+func lowered(before, text string) string {
+	last, _ := utf8.DecodeLastRuneInString(before)
+	if before == "" || last == ' ' || last == '/' || strings.Trim(text, "0123456789.") == "" && !unicode.IsDigit(last) {
+		return text
+	}
+	return script("_", text)
+}
+
+// script puts text after its sign, in parentheses unless it is one number or word.
+func script(sign, text string) string {
+	if strings.ContainsFunc(strings.Trim(text, "+-−–"), func(r rune) bool { return !inWord(r) && r != '.' }) &&
+		utf8.RuneCountInString(text) > 1 && (text[0] != '(' || text[len(text)-1] != ')') {
+		return sign + "(" + text + ")"
+	}
+	return sign + text
 }

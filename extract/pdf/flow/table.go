@@ -50,7 +50,8 @@ func (t typesetting) table(lines []*line) *passage {
 			rows++
 		}
 	}
-	if rows < 2 {
+	// Two wide spaces in running text may line up by chance.
+	if rows < 2 || rows == 2 && widest == 2 && len(lines[0].text) > 45 && !lines[0].endsSentence() && lines[1].startsLower() {
 		return nil
 	}
 	p := &passage{kind: doc.Row, lines: lines[:n:n]}
@@ -65,6 +66,14 @@ func (t typesetting) table(lines []*line) *passage {
 		}
 	}
 	return p
+}
+
+// headed reports whether a table's first row names its columns: it alone is bold, or has no figure where the next has.
+func (p *passage) headed() bool {
+	figures := func(l *line) bool {
+		return slices.ContainsFunc(l.Cells, func(c sheet.Cell) bool { return strings.IndexAny(c.Text(), "0123456789") == 0 })
+	}
+	return p.first().is(sheet.Bold) && !p.last().is(sheet.Bold) || !figures(p.first()) && figures(p.last())
 }
 
 // spans returns the stretches across the page that columns or a line's cells take, from the left.

@@ -21,8 +21,9 @@ type writer struct {
 	mono    bool // a fixed-pitch font marks code
 
 	// The block being written.
-	text []byte
-	runs []doc.Run
+	text    []byte
+	runs    []doc.Run
+	targets []string // the links of the current page
 }
 
 var leader = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(` ?(?:\. ?){5,}`) })
@@ -33,10 +34,11 @@ func (w *writer) passage(p *passage) {
 	case doc.Code:
 		w.code(p.lines)
 	case doc.Row:
+		w.targets, b.Head = p.first().links, p.headed()
 		for _, row := range p.rows {
 			w.row(row)
 			w.finish(b)
-			b.Tight = true
+			b.Tight, b.Head = true, false
 		}
 		return
 	default:
@@ -47,6 +49,7 @@ func (w *writer) passage(p *passage) {
 			piece.Text = piece.Text[n:]
 		}
 		for _, l := range p.lines {
+			w.targets = l.links
 			w.lineEnd(l.text)
 			if l.page != p.first().page && b.Overleaf == 0 {
 				b.Overleaf = int32(len(w.text))
@@ -125,6 +128,10 @@ func (w *writer) lineEnd(next string) {
 		} else if joint == "- " {
 			w.space()
 		}
+	case strings.Contains(tail[strings.LastIndexByte(tail, ' ')+1:], "://"):
+		if word, _, _ := strings.Cut(next, " "); !strings.ContainsRune("./_=?&#", last) || !strings.ContainsAny(strings.TrimRight(word, ".,;)"), "./=_") {
+			w.space()
+		}
 	case (last == '—' || last == '–' || last == '/') && !strings.HasSuffix(tail[:len(tail)-n], " "):
 	case unspaced(last) && unspaced(first):
 	default:
@@ -148,16 +155,20 @@ func (w *writer) cell(c sheet.Cell, hasLeader bool) {
 			w.space()
 			text = rest
 		}
+		if text == "" {
+			continue
+		}
 		if i < len(c.Pieces)-1 || !strings.HasSuffix(text, softHyphen) {
 			text = strings.ReplaceAll(text, softHyphen, "-")
 		}
 		run := w.run(p)
-		if p.Style&sheet.Raised != 0 {
-			if i == 0 {
-				text += " " // the number of a footnote
-			} else {
-				text, run = raised(w.tail(), text, run)
-			}
+		switch {
+		case p.Style&sheet.Raised != 0 && i == 0:
+			text += " " // the number of a footnote
+		case p.Style&sheet.Raised != 0:
+			text, run = raised(w.tail(), text, run)
+		case p.Style&sheet.Lowered != 0:
+			text = lowered(w.tail(), text)
 		}
 		w.add(text, run)
 	}
@@ -174,9 +185,9 @@ func (w *writer) run(p sheet.Piece) doc.Run {
 	if p.Style&sheet.Mono != 0 && w.mono {
 		run.Style |= doc.Mono
 	}
-	if p.URL != "" {
-		if len(w.links) == 0 || w.links[len(w.links)-1].Href != p.URL {
-			w.links = append(w.links, doc.Link{Href: p.URL})
+	if p.Link > 0 {
+		if url := w.targets[p.Link-1]; len(w.links) == 0 || w.links[len(w.links)-1].Href != url {
+			w.links = append(w.links, doc.Link{Href: url})
 		}
 		run.Link = int32(len(w.links))
 	}

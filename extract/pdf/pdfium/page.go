@@ -23,12 +23,20 @@ type Link struct {
 	URL string
 }
 
-// Annotation subtypes, and a flag of FPDF_RenderPageBitmap.
+// Annotation subtypes, an annotation flag, and a flag of FPDF_RenderPageBitmap.
 const (
 	annotLink         = 2
 	annotFreeText     = 3
 	annotPopup        = 16
+	annotHidden       = 2
 	renderAnnotations = 1
+)
+
+// Links and notes past these bounds are left out.
+const (
+	maxLinks    = 2000
+	maxURL      = 2048
+	maxNoteText = 1 << 20
 )
 
 // Page loads a page, counted from 0, or returns nil. What its annotations and
@@ -58,21 +66,22 @@ func (p *Page) Close() { p.in.call("FPDF_ClosePage", p.handle) }
 
 // readAnnotations fills Links and Notes, and reports whether any annotation paints.
 func (p *Page) readAnnotations() (paints bool) {
-	in := p.in
+	in, noted := p.in, 0
 	for i := range in.integer("FPDFPage_GetAnnotCount", p.handle) {
 		annot := in.call("FPDFPage_GetAnnot", p.handle, signed(i))
 		switch kind := in.call("FPDFAnnot_GetSubtype", annot); kind {
 		case annotLink:
 			action := in.call("FPDFLink_GetAction", in.call("FPDFAnnot_GetLink", annot))
-			if url := in.text8(in.call("FPDFAction_GetURIPath", p.file, action, in.out, scratchSize)); url != "" {
+			if url := in.text8(in.call("FPDFAction_GetURIPath", p.file, action, in.out, scratchSize)); url != "" && len(url) <= maxURL && len(p.Links) < maxLinks {
 				in.call("FPDFAnnot_GetRect", annot, in.out)
 				p.Links = append(p.Links, Link{in.rect(), url})
 			}
 		case annotPopup:
 		default:
 			paints = true
+			painted := kind == annotFreeText && in.call("FPDFAnnot_GetFlags", annot)&annotHidden == 0
 			note := in.text16(in.call("FPDFAnnot_GetStringValue", annot, in.name("Contents"), in.out, scratchSize))
-			if note != "" && kind != annotFreeText {
+			if noted += len(note); note != "" && !painted && noted <= maxNoteText {
 				p.Notes = append(p.Notes, note)
 			}
 		}

@@ -22,9 +22,9 @@ func arrange(all []*segment, page pdfium.Box) []Line {
 		start := len(lines)
 		if angle == angles[0] {
 			head, body, foot := margins(bands(byAngle[angle]), turn(angle).Box(page))
-			lines = appendMargin(lines, head)
+			lines = appendMargin(lines, head, false)
 			lines = appendColumns(lines, body, maxCuts)
-			lines = appendMargin(lines, foot)
+			lines = appendMargin(lines, foot, true)
 		} else {
 			lines = appendLines(lines, byAngle[angle])
 		}
@@ -97,13 +97,13 @@ func margins(all []band, page pdfium.Box) (head, body, foot []band) {
 	return all[:n], all[n:], foot
 }
 
-func appendMargin(lines []Line, margin []band) []Line {
+func appendMargin(lines []Line, margin []band, foot bool) []Line {
 	start := len(lines)
 	for i := range margin {
 		lines = appendLines(lines, flatten(margin[i:i+1]))
 	}
 	for i := start; i < len(lines); i++ {
-		lines[i].Margin = true
+		lines[i].Margin, lines[i].Foot = true, foot
 	}
 	return lines
 }

@@ -5,19 +5,12 @@ import (
 	"math"
 	"slices"
 	"unicode"
-	"unicode/utf8"
-
-	"golang.org/x/text/unicode/norm"
 
 	"fetchproof/extract/pdf/pdfium"
 )
 
-// Gaps, in ems.
-const (
-	wordGap    = 0.15 // parts two words
-	segmentGap = 0.85 // may be the gutter between two columns
-	cellGap    = 1.5  // is more than any space between words
-)
+// segmentGap, in ems, may be the gutter between two columns.
+const segmentGap = 0.85
 
 // segment is a run of words on one baseline that no gutter can cross. Its y runs downwards.
 type segment struct {
@@ -32,7 +25,7 @@ type segment struct {
 type placed struct {
 	*word
 	left, right, base float64
-	url               string
+	link              int
 }
 
 func (s *segment) top() float64    { return s.base - 0.7*s.size }
@@ -56,7 +49,7 @@ func segments(words []word, links []pdfium.Link) []*segment {
 	angle, m := 0, turn(0)
 	for i := range words {
 		w := &words[i]
-		if w.hidden != "" {
+		if w.hidden != "" || !w.legible() {
 			continue
 		}
 		if w.text.angle != angle {
@@ -65,11 +58,8 @@ func segments(words []word, links []pdfium.Link) []*segment {
 		box, size := m.Box(w.box), w.text.size
 		p := placed{word: w, left: box.X0, right: box.X1}
 		_, p.base = m.Point(w.glyphs[0].X, w.glyphs[0].Y)
-		if at := slices.IndexFunc(links, func(l pdfium.Link) bool { return l.Box.Holds(w.box) }); at >= 0 {
-			p.url = links[at].URL
-		}
-		if s == nil || s.angle != angle || !level(s.base, s.size, p.base, size) ||
-			gap(s.left, s.right, p.left, p.right) > segmentGap*max(size, s.size) {
+		p.link = 1 + slices.IndexFunc(links, func(l pdfium.Link) bool { return l.Box.Holds(w.box) })
+		if s == nil || !s.takes(p) {
 			s = &segment{words: store[len(store):], left: p.left, right: p.right, base: p.base, size: size, angle: angle, order: len(all)}
 			all = append(all, s)
 		}
@@ -83,7 +73,16 @@ func segments(words []word, links []pdfium.Link) []*segment {
 	for _, s := range all {
 		s.base, s.size = measure(s.words)
 	}
-	return mend(all)
+	return mend(dropLineNumbers(all))
+}
+
+// takes reports whether a word goes on with a segment.
+func (s *segment) takes(p placed) bool {
+	size, widest := p.text.size, segmentGap
+	if _, ok := s.number(); ok {
+		widest = 0.6 // it may number the line
+	}
+	return s.angle == p.text.angle && level(s.base, s.size, p.base, size) && gap(s.left, s.right, p.left, p.right) <= widest*max(size, s.size)
 }
 
 // measure returns the baseline and size of the bulk of some words, not of what is raised or lowered beside them.
@@ -133,96 +132,4 @@ func mend(all []*segment) []*segment {
 func (s *segment) rightToLeft() bool {
 	r := s.words[0].glyphs[0].Rune
 	return r >= 0x0590 && unicode.In(r, unicode.Hebrew, unicode.Arabic, unicode.Syriac, unicode.Thaana)
-}
-
-// line writes out segments that share a baseline.
-func line(segments []*segment) Line {
-	var words []placed
-	for _, s := range segments {
-		words = append(words, s.words...)
-	}
-	l := Line{Angle: segments[0].angle}
-	l.Base, l.Size = measure(words)
-	start, left, right := 0, words[0].left, words[0].right
-	for i, w := range words {
-		if gap(left, right, w.left, w.right) > cellGap*l.Size {
-			l.Cells = append(l.Cells, Cell{left, right, l.pieces(words[start:i])})
-			start, left, right = i, w.left, w.right
-		}
-		left, right = min(left, w.left), max(right, w.right)
-	}
-	l.Cells = append(l.Cells, Cell{left, right, l.pieces(words[start:])})
-	return l
-}
-
-func (l *Line) pieces(words []placed) []Piece {
-	var pieces []Piece
-	var piece Piece
-	text := make([]byte, 0, 128)
-	flush := func() {
-		if piece.Text = accented(text); piece.Text != "" {
-			pieces = append(pieces, piece)
-		}
-		text = text[:0]
-	}
-	for i, w := range words {
-		next := Piece{Style: w.text.font.style, URL: w.url}
-		if rise := (l.Base - w.base) / l.Size; rise > 0.3 && !w.scanned || rise > 0.18 && w.text.size < 0.9*l.Size {
-			next.Style |= Raised
-		}
-		if w.scanned {
-			next.Style = Scanned
-		}
-		spaced := i > 0 && apart(words[i-1], w, l.Size)
-		if next.Style != piece.Style || next.URL != piece.URL {
-			// The space goes outside whatever would show it: a link, code or a raised piece.
-			if spaced && piece.URL == "" && piece.Style&(Raised|Mono) == 0 {
-				text, spaced = append(text, ' '), false
-			}
-			flush()
-			piece = next
-		}
-		if spaced {
-			text = append(text, ' ')
-		}
-		text = w.appendTo(text)
-	}
-	flush()
-	return pieces
-}
-
-// apart reports whether a space stands between two words. pdfium also puts
-// one where the baseline shifts, and none where a hidden word was.
-func apart(a, b placed, size float64) bool {
-	space := gap(a.left, a.right, b.left, b.right) / size
-	if math.Abs(a.base-b.base) > 0.1*size {
-		return space > wordGap || space < -1
-	}
-	return b.spaced || space > 2*wordGap
-}
-
-// marks maps the accents that TeX paints before a letter, as glyphs of their own, to combining ones.
-var marks = map[rune]rune{
-	'¨': '\u0308', '´': '\u0301', 'ˆ': '\u0302', '˜': '\u0303', '¯': '\u0304', '˘': '\u0306',
-	'˙': '\u0307', '˚': '\u030a', '˝': '\u030b', 'ˇ': '\u030c', '¸': '\u0327',
-}
-
-// accented joins each separate accent to the letter after it, where Unicode has such a letter.
-func accented(text []byte) string {
-	out := make([]byte, 0, len(text))
-	for len(text) > 0 {
-		r, n := utf8.DecodeRune(text)
-		if r > 0x7f && r < 0x300 && marks[r] != 0 {
-			letter, m := utf8.DecodeRune(text[n:])
-			if letter == 'ı' {
-				letter = 'i'
-			}
-			if joined := norm.NFC.String(string([]rune{letter, marks[r]})); utf8.RuneCountInString(joined) == 1 && letter != 's' || r == 'ˇ' && letter == 's' {
-				out, text = append(out, joined...), text[n+m:]
-				continue
-			}
-		}
-		out, text = append(out, text[:n]...), text[n:]
-	}
-	return string(out)
 }

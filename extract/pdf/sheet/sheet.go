@@ -20,6 +20,7 @@ type Sheet struct {
 	Number int // from 1
 	Lines  []Line
 	Hidden []Hidden
+	Links  []string
 
 	Pictured  bool // an image fills most of the page
 	Garbled   bool // its fonts do not say which characters they paint, so its text was left out
@@ -34,6 +35,7 @@ type Line struct {
 	Size   float64 // of most of its type
 	Angle  int     // in degrees from the page's main direction
 	Margin bool    // it stands apart at the top or bottom of the page
+	Foot   bool    // at the bottom, that is
 }
 
 // Cell is a stretch of a line without a wide gap.
@@ -46,7 +48,7 @@ type Cell struct {
 type Piece struct {
 	Text  string
 	Style Style
-	URL   string
+	Link  int // 1 + the index in Sheet.Links; 0 for none
 }
 
 // Style is a set of facts about a piece.
@@ -57,6 +59,7 @@ const (
 	Bold Style = 1 << iota
 	Mono
 	Raised
+	Lowered
 	Scanned // of the text layer of a scan
 )
 
@@ -113,6 +116,9 @@ func (r *Reader) Read(page *pdfium.Page, number int) *Sheet {
 	}
 	if !sheet.Garbled {
 		sheet.Lines = arrange(segments(words, page.Links), page.Box)
+		for _, l := range page.Links {
+			sheet.Links = append(sheet.Links, l.URL)
+		}
 	}
 	return sheet
 }

@@ -12,6 +12,8 @@ const (
 	letterHeight = 792
 	// plainContrast is the colour distance from which text is taken to show without rendering it.
 	plainContrast = 64
+	// longestStamp is how many painted characters an archive may add to a scanned page.
+	longestStamp = 300
 	// maxComparisons bounds the tests of texts against shapes on one page. Texts past it are rendered.
 	maxComparisons = 20_000_000
 )
@@ -116,7 +118,7 @@ func (s *scene) markScan(words []word) {
 			seen += len(w.glyphs)
 		}
 	}
-	if unseen > seen {
+	if unseen > seen || pictured && seen < longestStamp {
 		for _, w := range layer {
 			w.hidden, w.scanned = "", true
 		}

@@ -2,6 +2,7 @@ package sheet
 
 import (
 	"math"
+	"slices"
 	"unicode"
 	"unicode/utf16"
 	"unicode/utf8"
@@ -98,6 +99,13 @@ func (w *word) appendTo(text []byte) []byte {
 		text = utf8.AppendRune(text, r)
 	}
 	return text
+}
+
+// legible is false for a word that stands for no character at all, such as a piece of a tall bracket.
+func (w *word) legible() bool {
+	return slices.ContainsFunc(w.glyphs, func(g pdfium.Glyph) bool {
+		return !unicode.IsControl(g.Rune) && (g.Rune < 0xF8E5 || g.Rune > 0xF8FE)
+	}) || len(w.glyphs) == 1 && !w.spaced
 }
 
 // garbled reports whether much of a page's text is codes that stand for no character.
