@@ -92,7 +92,7 @@ func (o *Opened) Survey() *Survey {
 // SurveyMore reads further, so that Survey covers more of the page. It returns
 // false once there is no more to be had; Whole then says whether that was all.
 func (o *Opened) SurveyMore() bool {
-	more, _ := o.ReadUpTo(min(glanceGrowth*len(o.start), o.maxBytes))
+	more, _ := o.ReadUpTo(min(max(glanceGrowth*len(o.start), firstGlance), o.maxBytes))
 	if len(more) <= len(o.start) {
 		return false
 	}

@@ -41,28 +41,29 @@ type Survey struct {
 	Fallback      string // the start of the text for browsers without scripts
 	FallbackWords int
 
-	Password bool // a password field stands outside the site's navigation and dialogs
-	Fields   int  // other fields there that take typed text
-	Media    bool // there is an image, a player or a frame
+	Password bool   // a password field stands outside the site's navigation and dialogs
+	Fields   int    // other fields there that take typed text
+	Media    bool   // there is an image, a player or a frame
+	Picture  string // the address of the first of those
 	Scripts  bool
 	// EmptyMount says that an element which frameworks render into has no text.
 	EmptyMount bool
 
-	source string
+	Source string // all that was surveyed
 }
 
 // Mentions reports whether s stands anywhere in the surveyed source, scripts included.
-func (s *Survey) Mentions(part string) bool { return strings.Contains(s.source, part) }
+func (s *Survey) Mentions(part string) bool { return strings.Contains(s.Source, part) }
 
 // SurveyText describes a file that is not HTML.
 func SurveyText(source string) *Survey {
 	words := countWords(source)
-	return &Survey{Text: doc.Clip(source, maxTextBytes), Words: words, BodyWords: words, source: source}
+	return &Survey{Text: doc.Clip(source, maxTextBytes), Words: words, BodyWords: words, Source: source}
 }
 
 // SurveyHTML describes a page, or the start of one.
 func SurveyHTML(source string) *Survey {
-	s := surveyor{Survey: Survey{source: source}, tokens: html.NewTokenizer(strings.NewReader(source))}
+	s := surveyor{Survey: Survey{Source: source}, tokens: html.NewTokenizer(strings.NewReader(source))}
 	for {
 		switch kind := s.tokens.Next(); kind {
 		case html.ErrorToken:
@@ -165,7 +166,9 @@ func (s *surveyor) element(tag atom.Atom, a *attributes) {
 	case atom.Script:
 		s.Scripts = s.Scripts || !bytes.HasSuffix(a.kind, []byte("json"))
 	case atom.Img, atom.Video, atom.Audio, atom.Iframe, atom.Frame, atom.Embed, atom.Object:
-		s.Media = s.Media || s.inContent() && !s.mount.open()
+		if !s.Media && s.inContent() && !s.mount.open() {
+			s.Media, s.Picture = true, string(a.src)
+		}
 	case atom.Input, atom.Textarea:
 		switch {
 		case !s.inContent() || a.hidden:

@@ -46,8 +46,8 @@ func closes(tag atom.Atom) bool {
 
 // attributes holds those of one start tag that a survey reads, until the next token.
 type attributes struct {
-	id, name, class, role, href, rel, kind, equiv, content []byte
-	hidden, open, shadowRoot                               bool
+	id, name, class, role, href, src, rel, kind, equiv, content []byte
+	hidden, open, shadowRoot                                    bool
 }
 
 func (a *attributes) read(tokens *html.Tokenizer) {
@@ -67,6 +67,8 @@ func (a *attributes) read(tokens *html.Tokenizer) {
 			a.role = value
 		case "href":
 			a.href = value
+		case "src":
+			a.src = value
 		case "rel":
 			a.rel = value
 		case "type":

@@ -1,0 +1,190 @@
+package links
+
+import (
+	"cmp"
+	"errors"
+	"io/fs"
+	"net/url"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"fetchproof/detect"
+	"fetchproof/extract"
+	"fetchproof/internal/doc"
+	"fetchproof/tools/links/harvest"
+	"fetchproof/tools/links/near"
+	"fetchproof/tools/page"
+)
+
+// disk checks links that name local files. It reads each folder and file once. It is not safe for concurrent use.
+type disk struct {
+	root    string
+	suggest bool
+	roots   map[string]string // by the folder of a source
+	folders map[string]*near.Index
+	files   map[string]*localFile
+}
+
+// localFile is what fragments can name in a file.
+type localFile struct {
+	idSet
+	markdown bool
+	opaque   string // why its fragments cannot be judged
+	scripts  bool
+}
+
+func newDisk(root string, suggest bool) *disk {
+	return &disk{root, suggest, map[string]string{}, map[string]*near.Index{}, map[string]*localFile{}}
+}
+
+// FormatOf returns the format that a file's extension stands for, or Plain.
+func FormatOf(name string) doc.Format {
+	switch strings.ToLower(filepath.Ext(name)) {
+	case ".md", ".markdown", ".mdx", ".mdown", ".mkd":
+		return doc.Markdown
+	case ".html", ".htm", ".xhtml":
+		return doc.HTML
+	}
+	return doc.Plain
+}
+
+// Decode returns the text of a file.
+func Decode(content []byte) string { return extract.Decode(content, "", doc.Plain) }
+
+// check judges a relative link in a file.
+func (d *disk) check(source Source, ref string) Link {
+	link := Link{URL: detect.Clean(ref, maxURL), Status: OK}
+	written, fragment, _ := strings.Cut(ref, "#")
+	written, _, _ = strings.Cut(written, "?")
+	target := source.Path
+	if written != "" {
+		folder := filepath.Dir(source.Path)
+		if strings.HasPrefix(written, "/") {
+			folder = d.rootOf(folder)
+		}
+		wanted := filepath.Join(folder, filepath.FromSlash(decoded(written)))
+		var err error
+		if target, err = find(wanted); errors.Is(err, fs.ErrPermission) {
+			link.Status, link.Note = Blocked, "There is no permission to look for the file."
+			return link
+		} else if err != nil {
+			link.Status, link.Note = Broken, "There is no file "+detect.Clean(filepath.ToSlash(wanted), maxURL)+"."
+			link.Suggestions = d.neighbours(wanted, written)
+			return link
+		}
+	}
+	if fragment != "" {
+		link.setAnchor(d.file(target, source).judge(fragment))
+	}
+	return link
+}
+
+// find returns the file that a path leads to. As site generators do, it takes guide and guide.html for guide.md,
+// and a folder for its index.
+func find(wanted string) (string, error) {
+	info, err := os.Stat(wanted)
+	var others []string
+	if err == nil && info.IsDir() {
+		for _, index := range []string{"README.md", "readme.md", "index.md", "index.html"} {
+			others = append(others, filepath.Join(wanted, index))
+		}
+	} else if stem := strings.TrimSuffix(wanted, ".html"); err != nil {
+		others = []string{stem + ".md", stem + ".mdx", stem + ".html"}
+	}
+	for _, other := range others {
+		if _, err := os.Stat(other); err == nil {
+			return other, nil
+		}
+	}
+	return wanted, err
+}
+
+func (d *disk) rootOf(folder string) string {
+	if d.root != "" || d.roots[folder] != "" {
+		return cmp.Or(d.root, d.roots[folder])
+	}
+	d.roots[folder] = "."
+	at, _ := filepath.Abs(folder) // without a working directory there is no repository to find
+	for ; at != filepath.Dir(at); at = filepath.Dir(at) {
+		if _, err := os.Stat(filepath.Join(at, ".git")); err == nil {
+			d.roots[folder] = at
+			break
+		}
+	}
+	return d.roots[folder]
+}
+
+// neighbours returns the files in a missing one's folder that are named most like it, as links.
+func (d *disk) neighbours(wanted, written string) []Suggestion {
+	folder, name := filepath.Split(wanted)
+	if !d.suggest {
+		return nil
+	}
+	if d.folders[folder] == nil {
+		d.folders[folder] = &near.Index{}
+		entries, _ := os.ReadDir(cmp.Or(folder, ".")) // a folder that is missing too has nothing to offer
+		for _, entry := range entries {
+			d.folders[folder].Add("/" + url.PathEscape(entry.Name()))
+		}
+	}
+	var suggestions []Suggestion
+	prefix := written[:strings.LastIndexByte(strings.TrimSuffix(written, "/"), '/')+1]
+	for _, match := range d.folders[folder].Paths("/"+url.PathEscape(name), maxSuggestions) {
+		suggestions = append(suggestions, Suggestion{URL: detect.Clean(prefix+match.Value[1:], maxURL), Score: match.Score})
+	}
+	return suggestions
+}
+
+func (d *disk) file(name string, source Source) *localFile {
+	if d.files[name] == nil {
+		d.files[name] = readLocal(name, source)
+	}
+	return d.files[name]
+}
+
+func readLocal(name string, source Source) *localFile {
+	format, text := FormatOf(name), source.Text
+	if name == source.Path && format == doc.Plain {
+		format = doc.Markdown // its links were read as that
+	} else if format == doc.Plain {
+		return &localFile{opaque: noteNotHTML}
+	}
+	if name != source.Path {
+		info, err := os.Stat(name)
+		if err != nil || !info.Mode().IsRegular() || info.Size() > page.MaxBytes {
+			return &localFile{opaque: "The file is too large, or not an ordinary file."}
+		}
+		content, err := os.ReadFile(name)
+		if err != nil {
+			return &localFile{opaque: "The file could not be read."}
+		}
+		text = Decode(content)
+	}
+	var outline harvest.Outline
+	if outline.HTML = text; format == doc.Markdown {
+		outline = harvest.Headings(text)
+	}
+	s := page.SurveyHTML(outline.HTML)
+	f := &localFile{idSet: idSet{ids: slices.Concat(outline.IDs, s.IDs)}, markdown: format == doc.Markdown, scripts: s.Scripts}
+	if !f.markdown && s.Scripted() {
+		f.opaque = noteScripts
+	}
+	return f
+}
+
+func (f *localFile) judge(fragment string) *Anchor {
+	id, _, hasDirective := strings.Cut(fragment, ":~:")
+	// Code hosts match a Markdown heading in any case, and with their own prefix.
+	lenient := strings.TrimPrefix(strings.ToLower(decoded(id)), userContent)
+	switch {
+	case hasDirective && id == "":
+		return anchorOf(fragment, nil, "Quoted text is not looked for in local files.")
+	case f.has(id) || f.markdown && f.has(lenient):
+		return anchorOf(fragment, new(true), "")
+	case f.opaque != "" || forScripts(id, f.scripts) != "":
+		return anchorOf(fragment, nil, cmp.Or(f.opaque, forScripts(id, f.scripts)))
+	}
+	return f.missing(id)
+}

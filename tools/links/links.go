@@ -1,0 +1,140 @@
+// Package links is the check_links tool: whether each link leads to its page,
+// and if not, why and where the page may be. It tells a dead link from one that
+// only turns this client away. It knows nothing of MCP or of serving HTTP.
+package links
+
+import (
+	"context"
+	"sync"
+	"time"
+
+	"golang.org/x/sync/semaphore"
+	"golang.org/x/sync/singleflight"
+
+	"fetchproof/guard"
+	"fetchproof/guard/robots"
+	"fetchproof/internal/fault"
+	"fetchproof/internal/schema"
+	"fetchproof/internal/weburl"
+)
+
+const (
+	maxLinks = 100
+	// A call makes at most leastRequests requests, or requestsPerLink for each link if that is more.
+	leastRequests   = 45
+	requestsPerLink = 5
+	// callTime leaves room to answer before a front's own deadline, as replyTime does for a shorter one.
+	callTime  = 40 * time.Second
+	replyTime = 500 * time.Millisecond
+	// maxLargeBodies is how many bodies over largeBody may be in memory at once.
+	maxLargeBodies = 3
+	largeBody      = 2 << 20
+)
+
+// Request is the tool's arguments.
+type Request struct {
+	URLs    []string `json:"urls,omitzero" min:"1" max:"10000" desc:"http or https URLs; the first 100 are checked. A #fragment is looked for on the page. Give urls or text."`
+	Text    string   `json:"text,omitzero" max:"200000" desc:"Markdown, HTML or plain text; its first 100 different links are checked. Give urls or text."`
+	BaseURL string   `json:"base_url,omitzero" max:"2000" desc:"The URL at which the text stands, for its relative links."`
+	Suggest *bool    `json:"suggest,omitzero" default:"true" desc:"For a dead link, look up the nearest pages in the site's sitemaps."`
+	Detail  string   `json:"detail,omitzero" enum:"compact,full" desc:"compact, the default on MCP, shortens ok results past 15 links. full keeps every field, and lifts the 40,000-byte bound."`
+}
+
+// Progress is told, from one goroutine at a time, how many of the links are done.
+type Progress func(done, total int)
+
+// Checker checks links. It is safe for concurrent use, and its calls share the limit on requests to a host.
+type Checker struct {
+	guard  *guard.Guard
+	robots *robots.Cache
+	engine string
+
+	hosts    hosts
+	large    *semaphore.Weighted
+	sitemaps func() *sitemapCache
+	loading  singleflight.Group
+}
+
+// NewChecker returns a checker that fetches through g, and names itself engine in its results.
+func NewChecker(g *guard.Guard, rules *robots.Cache, engine string) *Checker {
+	return &Checker{guard: g, robots: rules, engine: engine, large: semaphore.NewWeighted(maxLargeBodies), sitemaps: sync.OnceValue(newSitemapCache)}
+}
+
+// Check answers one call of the tool. At the deadline it returns what is known. Progress may be nil.
+func (c *Checker) Check(ctx context.Context, request Request, progress Progress) (*Result, error) {
+	if err := schema.Check(request); err != nil {
+		return nil, err
+	}
+	if (len(request.URLs) == 0) == (request.Text == "") {
+		return nil, fault.New(fault.InputInvalid, "exactly one of urls and text is needed").Then("Give a list of URLs as urls, or a document as text")
+	}
+	list, err := newList(request.BaseURL)
+	if err != nil {
+		return nil, err
+	}
+	for _, url := range request.URLs {
+		list.addURL(url)
+	}
+	if request.Text != "" {
+		list.addText(Source{Text: request.Text})
+	}
+	for _, e := range list.entries[min(maxLinks, len(list.entries)):] {
+		e.skipped = "a call checks at most 100"
+	}
+	deadline := time.Now().Add(callTime)
+	if theirs, ok := ctx.Deadline(); ok && theirs.Add(-replyTime).Before(deadline) {
+		deadline = theirs.Add(-replyTime)
+	}
+	ctx, cancel := context.WithDeadline(ctx, deadline)
+	defer cancel()
+	r := c.newRun(min(len(list.entries), maxLinks), progress)
+	r.suggest = request.Suggest == nil || *request.Suggest
+	return r.check(ctx, list), nil
+}
+
+// Source is a text that holds links.
+type Source struct {
+	Name string // as results show it
+	Path string // of its file, if it has one
+	Text string
+}
+
+// Batch is any number of links, from the person who runs the program.
+type Batch struct {
+	URLs    []string
+	Sources []Source
+	// BaseURL, if set, is what relative links resolve against. Otherwise those in a file name files.
+	BaseURL string
+	// Root is the folder that a link which starts with a slash is relative to. If
+	// empty, it is the repository around the file, or else the working directory.
+	Root    string
+	Suggest bool
+}
+
+// CheckBatch checks a batch with no limit on links or time, and reads the local
+// files that its links name. If ctx ends, it returns what is known.
+func (c *Checker) CheckBatch(ctx context.Context, batch Batch, progress Progress) (*Result, error) {
+	list, err := newList(batch.BaseURL)
+	if err != nil {
+		return nil, err
+	}
+	list.disk = newDisk(batch.Root, batch.Suggest)
+	for _, url := range batch.URLs {
+		list.addURL(url)
+	}
+	for _, source := range batch.Sources {
+		list.addText(source)
+	}
+	r := c.newRun(len(list.entries), progress)
+	r.suggest, r.givesUp = batch.Suggest, true
+	return r.check(ctx, list), nil
+}
+
+// Suggest returns real pages like the missing one at u, best first. Public is as in [guard.Request].
+func (c *Checker) Suggest(ctx context.Context, u weburl.URL, public bool) []Suggestion {
+	ctx, cancel := context.WithTimeout(ctx, suggestTime/2)
+	defer cancel()
+	var link Link
+	c.newRun(1, nil).addSuggestions(ctx, &link, errand{url: u, public: public})
+	return link.Suggestions
+}

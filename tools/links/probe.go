@@ -1,0 +1,108 @@
+package links
+
+import (
+	"context"
+	"crypto/rand"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	"fetchproof/internal/doc"
+	"fetchproof/internal/weburl"
+	"fetchproof/tools/page"
+	"fetchproof/tools/page/wording"
+)
+
+// look is what a page shows, for comparing it with another.
+type look struct {
+	title wording.Text // with the heading
+	words []string     // sorted
+	size  int          // the words of its links and controls
+	// picture tells apart pages that differ only in what they show.
+	picture string
+}
+
+// lookOf leaves out the name that a page was asked for by, which sites echo in "nothing at /x".
+func lookOf(o *page.Opened, asked weburl.URL) look {
+	s := o.Survey()
+	echo := wording.List{wording.Fold(strings.Join(last(segments(asked)), "")), nameOf(asked)}
+	echo = slices.DeleteFunc(echo, wording.Text.Empty)
+	picture, _, _ := strings.Cut(s.Picture, "?")
+	l := look{title: wording.Fold(s.Title + " " + s.Heading), size: s.BodyWords - s.Words, picture: picture}
+	l.words = slices.DeleteFunc(echo.Strip(wording.Fold(s.Title+" "+s.Text)).Words(), isToken)
+	slices.Sort(l.words)
+	return l
+}
+
+// isToken reports whether a word looks like a request id or a time stamp, which differ on every answer.
+func isToken(word string) bool { return len(word) >= 6 && strings.ContainsAny(word, "0123456789") }
+
+// resembles reports whether two pages say the same, but for a word in ten.
+func (l look) resembles(m look, name wording.Text) bool {
+	// Where the name was not an echo, only one of the two has lost it.
+	inName := func(word string) bool { return strings.Contains(string(name), " "+word+" ") }
+	ours, theirs := slices.DeleteFunc(slices.Clone(l.words), inName), slices.DeleteFunc(slices.Clone(m.words), inName)
+	shared := 0
+	for i, j := 0, 0; i < len(ours) && j < len(theirs); {
+		switch order := strings.Compare(ours[i], theirs[j]); {
+		case order == 0:
+			shared, i, j = shared+1, i+1, j+1
+		case order < 0:
+			i++
+		default:
+			j++
+		}
+	}
+	sameLinks := 5*min(l.size, m.size)+10 >= 4*max(l.size, m.size)
+	return 10*shared >= 9*max(len(ours), len(theirs)) && sameLinks && l.picture == m.picture
+}
+
+// probe asks a doubted page's directory for a made-up name, once a directory, and
+// makes the page a soft 404 if the answers are the same.
+func (r *run) probe(ctx context.Context, a *answer) {
+	folder, name := path.Split(strings.TrimSuffix(a.asked.Path, "/"))
+	if stemOf(name) == "index" && a.Status == OK {
+		return // a folder's own page is what many sites answer for anything in it
+	}
+	madeUp := weburl.URL{Scheme: a.asked.Scheme, Host: a.asked.Host, Port: a.asked.Port, Path: folder}
+	sibling := r.probes.get(madeUp.Bare(), func() *answer {
+		madeUp.Path += strings.ToLower(rand.Text()[:16])
+		if ext := path.Ext(name); strings.HasSuffix(a.asked.Path, "/") {
+			madeUp.Path += "/"
+		} else if _, err := strconv.Atoi(strings.TrimPrefix(ext, ".")); err != nil && len(ext) <= len(".xhtml") {
+			madeUp.Path += ext
+		}
+		var sibling *answer
+		_ = r.open(ctx, errand{url: madeUp, extra: true}, func(o *page.Opened) { // without an answer, the page keeps its status
+			if o.Status/100 == 2 && o.Format == doc.HTML && o.Wall().Kind == page.NoWall {
+				readThinPage(o)
+				sibling = &answer{asked: madeUp, final: o.URL, look: lookOf(o, madeUp)}
+			}
+		})
+		return sibling
+	})
+	if sibling == nil || a.ignoresName(sibling) {
+		return
+	}
+	switch {
+	case a.Status == Redirected && sibling.final.Bare() == a.final.Bare():
+		a.Status, a.Note, a.astray = Soft404, "The link redirects to the same page as a made-up name in its directory does.", true
+	case a.look.resembles(sibling.look, nameOf(a.asked)):
+		a.Status, a.Note, a.astray = Soft404, "The page is the same as the one that its directory answers for a made-up name.", true
+	}
+}
+
+// ignoresName reports whether the page is real and the last part of its path is
+// only decoration, as in /questions/4711/any-words-at-all.
+func (a *answer) ignoresName(sibling *answer) bool {
+	name := nameOf(a.asked)
+	parts := segments(a.asked)
+	if len(parts) < 2 {
+		return false
+	}
+	parent := parts[len(parts)-2]
+	isID := len(parent) >= 5 && strings.ContainsAny(parent, "0123456789") && !strings.Contains(parent, ".") && strings.Contains(a.final.Path, parent)
+	titled := len(name.Words()) > 1 && wording.List{name}.In(sibling.look.title)
+	return titled || isID && len(a.look.words) >= bareWords*2
+}
