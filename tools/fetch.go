@@ -25,7 +25,9 @@ A long page comes a window at a time, with an outline. To find one thing in it, 
 It runs no scripts, does not log in, obeys robots.txt and refuses private addresses.`
 
 // Fetcher returns the fetch tool's function.
-func (s *Set) Fetcher() fetch.Fetcher { return fetch.Fetcher{Reader: s.Reader} }
+func (s *Set) Fetcher() fetch.Fetcher {
+	return fetch.Fetcher{Reader: s.Reader, Suggest: s.nearestPages}
+}
 
 func (s *Set) fetchTool() Tool {
 	return define(s, Tool{Name: "fetch", Title: "Fetch a page", Description: fetchDescription},

@@ -16,6 +16,7 @@ import (
 	"fetchproof/guard"
 	"fetchproof/guard/robots"
 	"fetchproof/internal/schema"
+	"fetchproof/tools/links"
 	"fetchproof/tools/page"
 )
 
@@ -38,6 +39,7 @@ type Set struct {
 	Guard  *guard.Guard
 	Robots *robots.Cache
 	Reader *page.Reader
+	Links  *links.Checker
 
 	options Options
 }
@@ -56,6 +58,7 @@ func New(options Options) (*Set, error) {
 	}
 	s := &Set{Guard: g, Robots: robots.NewCache(g), options: options}
 	s.Reader = page.NewReader(g, s.Robots, options.KeepPages, options.Log)
+	s.Links = links.NewChecker(g, s.Robots, "fetchproof/"+options.Version)
 	s.Tools = []Tool{s.fetchTool(), s.linksTool(), s.quoteTool()}
 	return s, nil
 }

@@ -92,7 +92,7 @@ type targets struct {
 	run   *run
 	page  *page.Opened
 	ids   *idSet
-	large bool // it has leave to hold a large body
+	large bool // see makeRoom
 
 	citer *anchors.Citer
 	whole bool // the citer has all of the page's text
@@ -104,12 +104,20 @@ func (t *targets) close() {
 	}
 }
 
+// makeRoom waits for leave to hold a large body or a tree.
+func (t *targets) makeRoom(ctx context.Context) error {
+	if t.large {
+		return nil
+	}
+	err := t.run.large.Acquire(ctx, 1)
+	t.large = err == nil
+	return err
+}
+
 // readMore reads further, and reports whether there was more.
 func (t *targets) readMore(ctx context.Context) bool {
-	if !t.large && !t.page.Whole() && t.page.Surveyed() >= largeBody {
-		if t.large = t.run.large.Acquire(ctx, 1) == nil; !t.large {
-			return false
-		}
+	if !t.page.Whole() && t.page.Surveyed() >= largeBody && t.makeRoom(ctx) != nil {
+		return false
 	}
 	more := ctx.Err() == nil && t.page.SurveyMore()
 	if more {
@@ -184,6 +192,9 @@ func (t *targets) hasText(ctx context.Context, directive string) bool {
 
 // document lists the page's text by its own styles. Linked stylesheets would cost more requests than a link may take.
 func (t *targets) document(ctx context.Context) (*doc.Document, error) {
+	if err := t.makeRoom(ctx); err != nil {
+		return nil, err
+	}
 	tree, err := extract.Parse(ctx, t.page.Survey().Source, t.page.URL)
 	if err != nil {
 		return nil, err

@@ -2,18 +2,18 @@ package links
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"io/fs"
 	"net/url"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"fetchproof/detect"
 	"fetchproof/extract"
 	"fetchproof/internal/doc"
-	"fetchproof/tools/links/harvest"
+	"fetchproof/internal/weburl"
 	"fetchproof/tools/links/near"
 	"fetchproof/tools/page"
 )
@@ -162,14 +162,21 @@ func readLocal(name string, source Source) *localFile {
 		}
 		text = Decode(content)
 	}
-	var outline harvest.Outline
-	if outline.HTML = text; format == doc.Markdown {
-		outline = harvest.Headings(text)
+	if format == doc.HTML {
+		s := page.SurveyHTML(text)
+		f := &localFile{idSet: idSet{ids: s.IDs}, scripts: s.Scripts}
+		if s.Scripted() {
+			f.opaque = noteScripts
+		}
+		return f
 	}
-	s := page.SurveyHTML(outline.HTML)
-	f := &localFile{idSet: idSet{ids: slices.Concat(outline.IDs, s.IDs)}, markdown: format == doc.Markdown, scripts: s.Scripts}
-	if !f.markdown && s.Scripted() {
-		f.opaque = noteScripts
+	d, err := extract.Text(context.Background(), text, doc.Markdown, weburl.URL{})
+	if err != nil || len(d.Limits) > 0 {
+		return &localFile{opaque: "The file is too large to list its headings."}
+	}
+	f := &localFile{markdown: true}
+	for i := range d.Blocks {
+		f.ids = append(f.ids, d.Blocks[i].IDs...)
 	}
 	return f
 }

@@ -5,6 +5,8 @@ package links
 
 import (
 	"context"
+	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -107,8 +109,15 @@ type Batch struct {
 	BaseURL string
 	// Root is the folder that a link which starts with a slash is relative to. If
 	// empty, it is the repository around the file, or else the working directory.
-	Root    string
+	Root string
+	// Exclude leaves out each link that contains one of its texts.
+	Exclude []string
 	Suggest bool
+}
+
+// Excludes reports whether a link or a path is to be left out.
+func (b *Batch) Excludes(link string) bool {
+	return slices.ContainsFunc(b.Exclude, func(part string) bool { return part != "" && strings.Contains(link, part) })
 }
 
 // CheckBatch checks a batch with no limit on links or time, and reads the local
@@ -125,6 +134,7 @@ func (c *Checker) CheckBatch(ctx context.Context, batch Batch, progress Progress
 	for _, source := range batch.Sources {
 		list.addText(source)
 	}
+	list.entries = slices.DeleteFunc(list.entries, func(e *entry) bool { return batch.Excludes(e.URL) })
 	r := c.newRun(len(list.entries), progress)
 	r.suggest, r.givesUp = batch.Suggest, true
 	return r.check(ctx, list), nil

@@ -56,12 +56,17 @@ func (r *run) listing(ctx context.Context, e errand, read func(context.Context, 
 	select {
 	case loaded := <-r.loading.DoChan(key, func() (any, error) {
 		l, ok := r.sitemaps().GetIfPresent(key)
-		if !ok {
-			if l = read(ctx, e); l != nil && ctx.Err() == nil {
-				r.sitemaps().Set(key, l)
-			}
+		if ok {
+			return l, nil
 		}
-		return l, nil
+		err := contained(func() error {
+			l = read(ctx, e)
+			return ctx.Err()
+		})
+		if l != nil && err == nil {
+			r.sitemaps().Set(key, l)
+		}
+		return l, err
 	}):
 		return loaded.Val.(*listing)
 	case <-ctx.Done():

@@ -115,6 +115,14 @@ func (l *Link) Verdict() Verdict {
 	return Problems
 }
 
+// Why joins the link's note and its anchor's.
+func (l *Link) Why() string {
+	if l.Anchor == nil {
+		return l.Note
+	}
+	return strings.TrimSpace(l.Note + " " + l.Anchor.Note)
+}
+
 // Fix says what to do about the link, in a sentence that may end in a URL. It is empty if there is nothing to do.
 func (l *Link) Fix() string {
 	switch {

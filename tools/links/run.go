@@ -2,6 +2,7 @@ package links
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -89,7 +90,7 @@ func (r *run) settle(ctx context.Context, h *host, entries []*entry, underWay *s
 		if r.givesUp && h.strikes.Load() >= maxStrikes {
 			err = fault.New(fault.RateLimited, "a host timed out or answered 429 for %d requests in a row", maxStrikes)
 		} else {
-			err = r.visit(ctx, entries)
+			err = contained(func() error { return r.visit(ctx, entries) })
 		}
 	}
 	if err != nil {
@@ -102,6 +103,16 @@ func (r *run) settle(ctx context.Context, h *host, entries []*entry, underWay *s
 		}
 	}
 	r.advance(len(entries))
+}
+
+// contained turns a panic into an error. The fronts do that for a call, but not for the goroutines that it starts.
+func contained(work func() error) (err error) {
+	defer func() {
+		if recover() != nil {
+			err = errors.New("checking a link panicked")
+		}
+	}()
+	return work()
 }
 
 func (r *run) advance(links int) {

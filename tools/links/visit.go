@@ -152,7 +152,7 @@ func (a *answer) judge(o *page.Opened) {
 		}
 		a.judgeContent(o)
 	} else {
-		a.astray = o.Redirected() && errorAddress(o.URL) != noSign
+		a.astray = o.Redirected() && errorAddress(o.URL) != page.NoSign
 	}
 	if o.Format != doc.HTML {
 		return

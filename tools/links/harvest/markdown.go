@@ -9,12 +9,12 @@ import (
 	"github.com/yuin/goldmark/util"
 )
 
-func parseMarkdown(source []byte, options ...parser.Option) ast.Node {
-	return parser.NewParser(append(options,
+func parseMarkdown(source []byte) ast.Node {
+	return parser.NewParser(
 		parser.WithBlockParsers(parser.DefaultBlockParsers()...),
 		parser.WithInlineParsers(parser.DefaultInlineParsers()...),
 		parser.WithParagraphTransformers(parser.DefaultParagraphTransformers()...),
-	)...).Parse(text.NewReader(source))
+	).Parse(text.NewReader(source))
 }
 
 // walk visits each node before its children.

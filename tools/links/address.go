@@ -1,0 +1,112 @@
+package links
+
+import (
+	_ "embed"
+	"net/url"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+
+	"golang.org/x/net/publicsuffix"
+	"golang.org/x/text/language"
+
+	"fetchproof/internal/weburl"
+	"fetchproof/tools/page"
+	"fetchproof/tools/page/wording"
+)
+
+//go:embed addresses.json
+var addressData []byte
+
+type addressTable struct {
+	Version   string
+	ErrorPath wording.List // all of a path segment
+	VaguePath wording.List // likewise, but real pages have it too
+	FrontPath wording.List
+	HomeTitle wording.List
+}
+
+var addresses = sync.OnceValue(func() *addressTable { return wording.MustLoad[addressTable](addressData) })
+
+// segments returns the decoded parts of a URL's path.
+func segments(u weburl.URL) []string {
+	return strings.FieldsFunc(decoded(u.Path), func(r rune) bool { return r == '/' })
+}
+
+func decoded(s string) string {
+	if plain, err := url.PathUnescape(s); err == nil {
+		return plain
+	}
+	return s
+}
+
+func stemOf(segment string) string { return strings.TrimSuffix(segment, path.Ext(segment)) }
+
+// nameOf returns the words of the last part of a URL's path that is not an index file.
+func nameOf(u weburl.URL) wording.Text {
+	for _, segment := range slices.Backward(segments(u)) {
+		if stem := stemOf(segment); stem != "index" {
+			return wording.Fold(stem)
+		}
+	}
+	return wording.Fold("")
+}
+
+// keepsName reports whether a redirect's target still has the link's name, in its host, path or fragment.
+func keepsName(from, to weburl.URL) bool {
+	name := nameOf(from)
+	return !name.Empty() && wording.List{name}.In(wording.Fold(to.Host+decoded(to.Path+to.Fragment)))
+}
+
+// isFront reports whether a URL is a site's front page, in any language.
+func isFront(u weburl.URL) bool {
+	parts := segments(u)
+	if len(parts) > 0 && isLocale(parts[0]) {
+		parts = parts[1:]
+	}
+	return len(parts) == 0 || len(parts) == 1 && addresses().FrontPath.Is(wording.Fold(stemOf(parts[0])))
+}
+
+func isLocale(segment string) bool {
+	if len(segment) != 2 && (len(segment) < 5 || len(segment) > 7 || segment[2] != '-' && segment[2] != '_') {
+		return false
+	}
+	_, err := language.Parse(segment)
+	return err == nil
+}
+
+// siteOf returns the domain that a URL's host was registered under, or else its authority.
+func siteOf(u weburl.URL) string {
+	isAddress := strings.HasPrefix(u.Host, "[") || strings.Trim(u.Host, "0123456789.") == ""
+	if domain, err := publicsuffix.EffectiveTLDPlusOne(u.Host); err == nil && !isAddress {
+		return domain
+	}
+	return u.Authority()
+}
+
+// errorAddress says how strongly a URL looks like that of an error page.
+func errorAddress(u weburl.URL) page.Sign {
+	table, parts := addresses(), segments(u)
+	query := wording.Fold(u.Query)
+	if strings.Contains(string(query), " aspxerrorpath ") || strings.Contains(string(query), " error 404 ") {
+		return page.StrongSign
+	}
+	if len(parts) == 0 {
+		return page.NoSign
+	}
+	name := nameOf(u)
+	inErrorFolder := len(parts) == 1 || isLocale(parts[len(parts)-2]) || table.VaguePath.In(wording.Fold(parts[len(parts)-2]))
+	switch {
+	case table.ErrorPath.Is(name) && (name != " 404 " && name != " 410 " || inErrorFolder):
+		return page.StrongSign
+	case table.ErrorPath.Is(name) || table.VaguePath.Is(name):
+		return page.WeakSign
+	}
+	return page.NoSign
+}
+
+// namesFile reports whether a URL's extension promises something other than a page.
+func namesFile(u weburl.URL) bool {
+	return slices.Contains(strings.Fields(".pdf .zip .gz .tgz .png .jpg .jpeg .gif .svg .webp .mp3 .mp4 .docx .xlsx .pptx .csv .exe .dmg"), strings.ToLower(path.Ext(u.Path)))
+}
