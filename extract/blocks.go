@@ -29,7 +29,7 @@ func Blocks(ctx context.Context, tree *doc.Tree, marks doc.Marks) (*doc.Document
 	if n := len(w.blocks); n > 0 {
 		w.blocks[n-1].IDs = append(w.blocks[n-1].IDs, w.ids...)
 	}
-	d := &doc.Document{Format: doc.HTML, Base: tree.Base, Blocks: w.blocks, Links: w.links, Limits: w.limits}
+	d := &doc.Document{Format: doc.HTML, Base: tree.Base, Blocks: w.blocks, Links: w.links, Limits: slices.Concat(tree.Limits, w.limits)}
 	d.Meta = readMeta(tree, marks, d)
 	return d, nil
 }

@@ -16,20 +16,21 @@ import (
 	"fetchproof/internal/weburl"
 )
 
-// The names of the budgets, for Tree.Limits and Document.Limits.
+// What Tree.Limits and Document.Limits say of each budget that ran out.
 const (
-	limitDepth      = "nesting depth"
-	limitSize       = "number of elements"
-	limitAttributes = "number of attributes"
-	limitForeign    = "ambiguous SVG or MathML"
-	limitCells      = "merged table cells"
+	limitDepth      = "The page's elements nest too deeply or are left unclosed, so it was flattened before it was read."
+	limitSize       = "The page has too many elements, so only its first part was read."
+	limitAttributes = "An element has too many attributes, so some were not read."
+	limitForeign    = "The page mixes HTML with SVG or MathML in a way that may not have been read as a browser reads it."
+	limitCells      = "The page's tables have too many merged cells, so later ones may not stand in their columns."
 )
 
 // maxGuesses is how often a page is parsed again to put right a guess about what is SVG or MathML.
 const maxGuesses = 2
 
 // Parse builds the tree of the HTML page at the given URL. The tree is the one that a
-// browser builds, unless its Limits say otherwise. Its strings may be parts of source.
+// browser builds, unless its Limits say otherwise or the page has all its content
+// in a <noscript>. Its strings may be parts of source.
 func Parse(ctx context.Context, source string, at weburl.URL) (*doc.Tree, error) {
 	s := newSkeleton(source)
 	defer s.release()
@@ -52,6 +53,11 @@ func Parse(ctx context.Context, source string, at weburl.URL) (*doc.Tree, error)
 		if !guessed && guesses < maxGuesses {
 			guesses++
 			continue
+		}
+		if s.opened < 0 {
+			if s.opened = s.fallback(root); s.opened >= 0 {
+				continue
+			}
 		}
 		if !guessed {
 			s.limit(limitForeign)

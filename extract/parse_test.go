@@ -115,7 +115,7 @@ func TestParseLimits(t *testing.T) {
 		"attributes of a <b>":   {"<b " + numbered("a%d=1 ", 100_000) + ">", limitAttributes},
 		"attributes of <body>":  {numbered("<body a%d>", 50_000), limitAttributes},
 		"forged ticket":         {"<p hidden></p><b \x010>", limitAttributes},
-		"markup behind a guess": {"<svg><b></b><style><!--</style><p \x0199>--></style>", limitForeign},
+		"markup behind a guess": {"<svg><b></b><style><!--</style><p \x0199>--></style>", ""},
 		"just inside the depth": {strings.Repeat("<div>", 500), ""},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -40,6 +40,7 @@ type skeleton struct {
 	attrs  []html.Attribute
 	limits []string
 	flat   *flattener // nil unless the page has to be flattened
+	opened int        // where the <noscript> starts that is read as <details>, or -1
 	// corrections says, by offset, whether a tag that was guessed wrong is in SVG or MathML.
 	corrections map[int]bool
 	progress
@@ -52,6 +53,7 @@ type progress struct {
 	foreign   int // how many <svg> and <math> elements are taken to be open
 	unclosed  int // how many have had no end tag
 	rootTags  int
+	openedEnd int  // where the end tag of the opened <noscript> starts
 	odd       bool // the source has a carriage return or NUL
 	overgrown bool // the parser would copy formatting elements without end
 	reopened  reopened
@@ -72,7 +74,7 @@ var skeletons = sync.Pool{New: func() any { return new(skeleton) }}
 
 func newSkeleton(source string) *skeleton {
 	s := skeletons.Get().(*skeleton)
-	s.source = source
+	s.source, s.opened = source, -1
 	return s
 }
 
@@ -197,6 +199,9 @@ func (s *skeleton) endTag(start int) int {
 		s.copy("</a") // the parser drops a tag that is cut short
 		return len(s.source)
 	}
+	if start == s.openedEnd && start > 0 {
+		t.name, t.atom = "details", atom.Details
+	}
 	s.cost += endTagCost
 	switch t.atom {
 	case atom.Svg, atom.Math:
@@ -225,6 +230,10 @@ func (s *skeleton) startTag(start int) int {
 	if t, s.attrs = readTag(s.source, start, start+len("<"), s.attrs); t.end == 0 {
 		s.copy("<a")
 		return len(s.source)
+	}
+	if start == s.opened {
+		s.openedEnd, s.attrs = rawTextEnd(s.source, t.end, t.name), s.attrs[:l.from]
+		t.name, t.atom = "details", atom.Details
 	}
 	attrs := s.attrs[l.from:]
 	s.cost += nodeCost + attributeCost*len(attrs)

@@ -1,0 +1,62 @@
+package extract
+
+import (
+	"strings"
+
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+)
+
+// A page with less text than shellText outside <noscript>, and more than fallbackText in one, keeps its content there.
+const shellText, fallbackText = 300, 600
+
+// fallback returns where the <noscript> starts that holds the content of an otherwise empty page, or -1.
+// Forums that draw their threads by script send them in this way too. Such an element is read as a
+// closed <details>: its text can be read and quoted, and is judged as text that no reader sees at first.
+func (s *skeleton) fallback(root *html.Node) int {
+	longest := -1
+	for i, t := range s.lifted {
+		if len(t.body) > fallbackText && namesAt(s.source, t.at+1, "noscript") && (longest < 0 || len(t.body) > len(s.lifted[longest].body)) {
+			longest = i
+		}
+	}
+	if longest < 0 {
+		return -1
+	}
+	size := 0
+	for n := root; n != nil && size < shellText; {
+		if n.Type == html.ElementNode && unpainted(n) || n.DataAtom == atom.Svg {
+			n = after(n, nil)
+			continue
+		}
+		if n.Type == html.TextNode {
+			size += len(strings.Trim(n.Data, spaces))
+		}
+		n = next(n, nil)
+	}
+	if size >= shellText || textLength(s.lifted[longest].body) < fallbackText {
+		return -1
+	}
+	return s.lifted[longest].at
+}
+
+// textLength counts the bytes of text in markup, up to fallbackText.
+func textLength(markup string) int {
+	size, raw := 0, false
+	for tokens := html.NewTokenizer(strings.NewReader(markup[:min(len(markup), maxPooled/8)])); size < fallbackText; {
+		switch tokens.Next() {
+		case html.ErrorToken:
+			return size
+		case html.TextToken:
+			if !raw {
+				size += len(squeeze(string(tokens.Raw())))
+			}
+		case html.StartTagToken:
+			name, _ := tokens.TagName()
+			raw = holdsRawText(atom.Lookup(name))
+		default:
+			raw = false
+		}
+	}
+	return size
+}

@@ -1,0 +1,116 @@
+package extract
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"fetchproof/internal/doc"
+)
+
+// maxHeadings is how many headings are tried as the title.
+const maxHeadings = 30
+
+// wordsOf returns the words of a short text, in lower case.
+func wordsOf(text string) []string {
+	return slices.Collect(doc.Words(strings.ToLower(doc.Clip(text, maxField))))
+}
+
+// likeness is the share of words that two lists have in common, from 0 to 1.
+func likeness(a, b []string) float64 {
+	same := 0
+	for _, word := range a {
+		if slices.Contains(b, word) {
+			same++
+		}
+	}
+	return 2 * float64(min(same, len(b))) / float64(max(len(a)+len(b), 1))
+}
+
+// titleParts splits a title at the marks that set a site's or a section's name apart.
+func titleParts(title string) []string {
+	for _, mark := range [...]string{" - ", " – ", " — ", " · ", " • ", " » ", " :: ", " / ", "｜"} {
+		title = strings.ReplaceAll(title, mark, " | ")
+	}
+	return strings.Split(title, " | ")
+}
+
+// namesSite reports whether text is the site's name, or the name in its address.
+func (c *clues) namesSite(text, site string) bool {
+	name := strings.Join(wordsOf(text), "")
+	if name == "" {
+		return true
+	}
+	if site = strings.Join(wordsOf(site), ""); site != "" && (name == site || len(name) > 3 && strings.HasPrefix(site, name) && len(name) > len(site)/2) {
+		return true
+	}
+	_, address, _ := strings.Cut(cmp.Or(c.canonical, c.document.Base.Origin()), "//")
+	host, _, _ := strings.Cut(strings.TrimPrefix(strings.ReplaceAll(address, "-", ""), "www."), "/")
+	return hasWord(strings.ReplaceAll(host, ".", " "), name) || name == strings.ReplaceAll(host, ".", "")
+}
+
+// withoutSite returns a title without the site's name at its start or end.
+func (c *clues) withoutSite(title, site string) string {
+	title = field(title)
+	parts := titleParts(title)
+	if len(parts) < 2 {
+		return title
+	}
+	first, last := parts[0], parts[len(parts)-1]
+	switch {
+	case c.namesSite(last, site), !c.namesSite(first, site) && strings.HasSuffix(title, " | "+last) && len(last) < len(title)/2:
+		before := parts[len(parts)-2]
+		return title[:strings.LastIndex(title[:len(title)-len(last)], before)+len(before)]
+	case c.namesSite(first, site):
+		return title[len(first)+strings.Index(title[len(first):], parts[1]):]
+	}
+	return title
+}
+
+// bestTitle returns the heading that the page's declared titles point to, and failing that the best of those.
+func (c *clues) bestTitle(site string) string {
+	var declared []string
+	var wanted [][]string
+	for _, title := range [...]string{c.tag("citation_title"), c.data.first(isWork, func(t thing) string { return t.headline }),
+		c.tag("og:title", "twitter:title", "dc.title"), c.title} {
+		if title = c.withoutSite(title, site); title != "" && !slices.Contains(declared, title) && !c.namesSite(title, site) {
+			declared = append(declared, title)
+			wanted = append(wanted, wordsOf(title))
+			if parts := titleParts(title); len(parts) > 1 {
+				wanted = append(wanted, wordsOf(parts[0]))
+			}
+		}
+	}
+	best, tried, firstTop, tops := 0.0, 0, -1, 0
+	for i := range c.document.Blocks {
+		b := &c.document.Blocks[i]
+		if b.Kind != doc.Heading || b.Level > 2 || b.Level == 2 && (tried >= maxHeadings/2 || best >= 0.5) || tried == maxHeadings || best == 1 {
+			continue
+		}
+		if tried++; b.Level == 1 && c.namesSite(b.Text, site) {
+			continue
+		}
+		if b.Level == 1 {
+			if tops++; firstTop < 0 {
+				firstTop = i
+			}
+		}
+		words := wordsOf(b.Text)
+		for _, title := range wanted {
+			score := likeness(words, title)
+			if b.Level == 2 { // it counts only if it is the title itself, and loses to a top heading that is near
+				score = 0.45 * float64(int(score+0.05))
+			}
+			if score > best {
+				best, c.heading = score, i
+			}
+		}
+	}
+	if best >= 0.35 {
+		return c.document.Blocks[c.heading].Text
+	}
+	if c.heading = firstTop; firstTop >= 0 && len(declared) == 0 {
+		return c.document.Blocks[firstTop].Text
+	}
+	return cmp.Or(append(declared, c.title)...)
+}
