@@ -48,6 +48,9 @@ func (r *Reader) analyse(ctx context.Context, p *Page, opened *Opened, body []by
 		p.Gaps = append(p.Gaps, gap(doc.ScriptRequired, doc.FromExtraction,
 			"The page is an empty frame that scripts fill in. Scripts are not run, so its content was not read."))
 	}
+	if opened.LooksMissing() {
+		p.Warnings = append(p.Warnings, "The server reported success, but the page says that it was not found. check_links can suggest the real one.")
+	}
 	return nil
 }
 
