@@ -1,0 +1,184 @@
+package style
+
+import (
+	"slices"
+
+	"fetchproof/detect/style/css"
+)
+
+// stepsPerStyle is charged for each style that is computed, which bounds their memory too.
+const stepsPerStyle = 64
+
+// compute runs the cascade for one element. The result cannot be shared if it depends on more of the parent than what is inherited.
+func (p *Page) compute(key styleKey, parent *computed, rules []*entry) (c *computed, shareable bool) {
+	tag := browserDefaults()[key.tag]
+	if tag == nil || key.svg {
+		tag = p.initial.tag
+	}
+	p.candidates = p.candidates[:0]
+	p.nominate(tag.declarations, browserTier, browserTier)
+	var hinted []declaration
+	for _, h := range p.hints {
+		hinted = appendDeclaration(hinted, h.name, h.value)
+	}
+	p.nominate(hinted, hintTier, hintTier)
+	var declaring []*block
+	for _, e := range rules {
+		if !p.spend(len(e.rule.declarations)) {
+			break
+		}
+		for i := range e.rule.declarations {
+			d := &e.rule.declarations[i]
+			p.candidates = append(p.candidates, winner{declaration: d, from: e, priority: e.priority(d.important)})
+		}
+		if e.rule.variables != nil {
+			declaring = append(declaring, &e.rule.block)
+		}
+	}
+	if key.inline != "" {
+		inline := p.inlineBlock(key.inline)
+		if p.nominate(inline.declarations, inlineTier, importantInlineTier); inline.variables != nil {
+			declaring = append(declaring, inline)
+		}
+	}
+	job := computation{Page: p, parent: parent, tag: tag, svg: key.svg, declares: declaring != nil, shareable: true}
+	job.variables = parent.text.variables.with(declaring)
+	if c = job.run(); c.winner(pAnimationName) != nil {
+		frames, restless := p.settledFrames(c)
+		for _, frame := range frames {
+			p.nominate(frame.declarations, animationTier, browserTier)
+		}
+		if len(frames) > 0 {
+			c = job.run()
+		}
+		c.animated = restless
+	}
+	return c, job.shareable
+}
+
+func (p *Page) inlineBlock(text string) *block {
+	b := p.inlines[text]
+	if b == nil {
+		parsed := parseBlock(text)
+		b = &parsed
+		p.inlines[text] = b
+	}
+	return b
+}
+
+func (p *Page) nominate(declarations []declaration, normal, important tier) {
+	if p.budget.Budget -= len(declarations); p.budget.Budget <= 0 && normal == animationTier {
+		return
+	}
+	for i := range declarations {
+		w := winner{declaration: &declarations[i], priority: priority{tier: normal}}
+		if w.important {
+			w.priority.tier = important
+		}
+		p.candidates = append(p.candidates, w)
+	}
+}
+
+// computation turns p.candidates into a style.
+type computation struct {
+	*Page
+	styling
+	parent    *computed
+	tag       *tagDefaults
+	variables *variableScope
+	svg       bool
+	declares  bool // the element has custom properties of its own
+	shareable bool
+}
+
+func (j *computation) run() *computed {
+	j.budget.Budget -= stepsPerStyle
+	candidates := j.candidates
+	slices.SortStableFunc(candidates, func(a, b winner) int {
+		if a.property != b.property {
+			return int(a.property) - int(b.property)
+		}
+		return a.priority.compare(b.priority)
+	})
+	c, count := *j.initial, 0
+	for i := range candidates {
+		if i == 0 || candidates[i].property != candidates[i-1].property {
+			count++
+		}
+	}
+	c.text, c.tag, c.won = j.parent.text, j.tag, make([]winner, 0, count)
+	if j.variables != c.text.variables || count > 0 && candidates[0].property.inherits() {
+		own := *c.text
+		own.variables, c.text = j.variables, &own
+	}
+	j.styling = styling{computed: &c, font: css.Font{Em: float64(c.text.fontSize), Rem: j.rootSize}}
+	for len(candidates) > 0 {
+		n := 1
+		for n < len(candidates) && candidates[n].property == candidates[0].property {
+			n++
+		}
+		j.choose(candidates[:n])
+		candidates = candidates[n:]
+	}
+	for axis, other := range []int{y, x} { // one axis cannot spill while the other is hidden or scrolls
+		if w := c.winner(pOverflowX + property(other)); c.overflow[axis] == spills && c.overflow[other] != spills && w.resolved != "clip" {
+			c.overflow[axis] = scrolls
+		}
+	}
+	return &c
+}
+
+// choose applies the strongest valid one of a property's declarations, which come weakest first.
+func (j *computation) choose(declarations []winner) {
+	ceiling := priority{tier: importantInlineTier + 1} // revert rolls back to what is below this
+	for _, w := range slices.Backward(declarations) {
+		if w.priority.compare(ceiling) >= 0 {
+			continue
+		}
+		if w.resolved = w.value; w.pending {
+			w.resolved = j.resolve(w.declaration, j.variables, j.declares)
+		}
+		switch w.resolved {
+		case "revert":
+			if ceiling = (priority{tier: hintTier}); w.property == pDisplay { // the hints that hide are the browser's own rules
+				ceiling.tier = shadowTier
+			}
+			continue
+		case "revert-layer":
+			ceiling = priority{w.priority.tier, w.priority.rank >> layerShift << layerShift}
+			continue
+		}
+		j.unitless = j.quirks || j.svg || w.priority.tier == hintTier
+		if j.budget.Budget -= len(w.resolved) / 4; j.budget.Budget <= 0 && w.from != nil {
+			continue
+		}
+		if j.apply(&w) {
+			return
+		}
+		if w.pending { // invalid only now, so it still beats the others
+			w.resolved = "unset"
+			j.apply(&w)
+			return
+		}
+	}
+}
+
+func (j *computation) apply(w *winner) bool {
+	id := w.property
+	switch {
+	case id.inherits() && (w.resolved == "inherit" || w.resolved == "unset"):
+		return true
+	case w.resolved == "initial" || w.resolved == "unset":
+		w.resolved = properties[id].initial
+	case w.resolved == "inherit":
+		w.resolved, j.shareable = properties[id].initial, false
+		if up := j.parent.winner(id); up != nil {
+			w.resolved = up.resolved
+		}
+	}
+	if !properties[id].apply(&j.styling, w.resolved) {
+		return false
+	}
+	j.won = append(j.won, *w)
+	return true
+}

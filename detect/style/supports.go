@@ -1,0 +1,59 @@
+package style
+
+import (
+	_ "embed"
+	"strings"
+	"sync"
+
+	"fetchproof/detect/style/css"
+	"fetchproof/detect/style/selector"
+)
+
+//go:embed data/properties.txt
+var propertyNames string
+
+var browserProperties = sync.OnceValue(func() map[string]bool {
+	_, names, _ := strings.Cut(propertyNames, "\n")
+	known := map[string]bool{}
+	for name := range strings.FieldsSeq(names) {
+		known[name] = true
+	}
+	return known
+})
+
+// supported judges one leaf of an @supports condition. For a property that
+// cannot hide text, any value passes that is not another browser's.
+func supported(function, args string) css.Truth {
+	switch function {
+	case "selector":
+		_, err := selector.Parse(args, nil)
+		return css.TruthOf(err == nil)
+	case "font-tech", "font-format":
+		return css.True
+	case "":
+		for name, value := range css.Declarations(args) {
+			return css.TruthOf(supportsDeclaration(name, value))
+		}
+	}
+	return css.False
+}
+
+func supportsDeclaration(name, value string) bool {
+	if strings.HasPrefix(name, "--") {
+		return true
+	}
+	if !browserProperties()[name] || css.Trim(value) == "" || strings.Contains(value, "-moz-") ||
+		strings.Contains(value, "-ms-") || strings.Contains(value, "-apple-") {
+		return false
+	}
+	if _, ours := syntaxes()[name]; !ours {
+		return true
+	}
+	declarations := appendDeclaration(nil, name, value)
+	for _, d := range declarations {
+		if !d.pending && !isWideKeyword(d.value) && !properties[d.property].valid(d.value) {
+			return false
+		}
+	}
+	return len(declarations) > 0
+}

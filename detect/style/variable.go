@@ -1,0 +1,146 @@
+package style
+
+import (
+	"slices"
+	"strings"
+
+	"fetchproof/detect/style/css"
+)
+
+const (
+	maxVariableDepth = 64
+	maxVariableBytes = 256 << 10 // of one value, once its variables are put in
+)
+
+// variable is a custom property as declared.
+type variable struct {
+	value     string
+	important bool
+}
+
+// registration is what @property says about a custom property.
+type registration struct {
+	initial string
+	local   bool // it is not inherited
+}
+
+func parseRegistration(body string) (r registration) {
+	for name, written := range css.Declarations(body) {
+		switch value, _ := css.Value(written); name {
+		case "initial-value":
+			r.initial = value
+		case "inherits":
+			r.local = value == "false"
+		}
+	}
+	return r
+}
+
+// variableScope holds the custom properties that an element declares. They are resolved only when a property that matters uses them.
+type variableScope struct {
+	outer    *variableScope
+	blocks   []*block // the strongest last
+	resolved map[string]resolution
+}
+
+type resolution struct {
+	value string
+	ok    bool
+}
+
+// with returns the scope of an element that has the given blocks. Declaring again what the parent declares changes nothing.
+func (s *variableScope) with(blocks []*block) *variableScope {
+	if len(blocks) == 0 || s != nil && slices.Equal(s.blocks, blocks) {
+		return s
+	}
+	return &variableScope{outer: s, blocks: blocks}
+}
+
+// lookUpVariable returns a custom property's value in a scope, which is the element's own unless it is inherited.
+func (p *Page) lookUpVariable(s *variableScope, name string, own bool, depth int) resolution {
+	registered := p.registered[name]
+	for ; s != nil && (own || !registered.local) && p.spend(2+len(s.blocks)); s, own = s.outer, false {
+		if r, ok := s.resolved[name]; ok {
+			return r
+		}
+		var declared variable
+		found := false
+		for _, b := range s.blocks {
+			if v, ok := b.variables[name]; ok && (v.important || !declared.important) {
+				declared, found = v, true
+			}
+		}
+		if found && declared.value == "initial" {
+			break
+		}
+		if !found || isWideKeyword(declared.value) {
+			continue
+		}
+		if s.resolved == nil {
+			s.resolved = map[string]resolution{}
+		}
+		s.resolved[name] = resolution{} // what a cycle finds
+		s.resolved[name] = p.substitute(s, declared.value, true, depth+1)
+		return s.resolved[name]
+	}
+	return resolution{registered.initial, registered.initial != ""}
+}
+
+// substitute puts the values of variables into a value.
+func (p *Page) substitute(s *variableScope, value string, own bool, depth int) resolution {
+	if !p.spend(4 + len(value)/8) {
+		return resolution{}
+	}
+	var out strings.Builder
+	from := 0
+	for i := 0; i+len("var(") <= len(value); {
+		if value[i] == '"' || value[i] == '\'' {
+			i = css.Skip(value, i)
+			continue
+		} else if value[i+3] != '(' || !strings.EqualFold(value[i:i+3], "var") {
+			i++
+			continue
+		}
+		if depth > maxVariableDepth {
+			p.limit("custom properties nest too deep")
+			return resolution{}
+		}
+		args, end := css.Inside(value, i+3)
+		name, fallback, hasFallback := css.CutComma(args)
+		r := p.lookUpVariable(s, name, own, depth)
+		if !r.ok && hasFallback {
+			r = p.substitute(s, fallback, own, depth+1)
+		}
+		if out.Len()+len(r.value) > maxVariableBytes {
+			p.limit("a custom property grows too long")
+			return resolution{}
+		}
+		if !r.ok || !p.spend(len(r.value)/8) {
+			return resolution{}
+		}
+		out.WriteString(value[from:i])
+		out.WriteString(r.value)
+		if end < len(value) && value[end] != ')' && value[end] != ',' {
+			out.WriteByte(' ') // var(--n)px is two tokens
+		}
+		i, from = end, end
+	}
+	if from == 0 {
+		return resolution{value, true}
+	}
+	return resolution{css.Trim(out.String() + value[from:]), true}
+}
+
+// resolve returns the value that a declaration with variables gives its longhand, which is unset if it is invalid.
+func (p *Page) resolve(d *declaration, scope *variableScope, own bool) string {
+	r := p.substitute(scope, d.written, own, 0)
+	value, s := strings.ToLower(r.value), syntaxes()[d.name]
+	values, ok := s.expand(value)
+	switch {
+	case !ok:
+		return "unset"
+	case values != nil:
+		return values[slices.Index(s.longhands, d.property)]
+	}
+	return value
+}
