@@ -125,6 +125,25 @@ func (b *Box) Pre() bool {
 	return b.style != nil && b.style.text.pre && !b.style.tag.pre && (b.Up == nil || !b.Up.style.text.pre)
 }
 
+// IsBlock reports whether the element stands on lines of its own, or would if it were shown.
+func (b *Box) IsBlock() bool {
+	if b.style == nil || b.style.display == none {
+		tag := browserDefaults()[b.Node.Data]
+		return tag != nil && tag.display >= inlineBlock
+	}
+	return b.usedDisplay() >= inlineBlock || b.Node.Data == "text"
+}
+
+// Absent reports whether the element's own style leaves it out of the page.
+func (b *Box) Absent() bool {
+	return b.style == nil || b.style.display == none || b.style.text.invisible
+}
+
+// Moved reports whether the element has a transform or filter.
+func (b *Box) Moved() bool {
+	return b.style != nil && (b.style.effects.steps != nil || b.style.effects.filtered)
+}
+
 // Transitions reports whether the element is set up to change smoothly, which suggests that something changes it.
 func (b *Box) Transitions() bool { return b.style != nil && b.style.transitions }
 

@@ -204,7 +204,7 @@ func (p *Page) readerCan(action selector.Action, b *Box, h *Hiding) bool {
 	if b.style == nil {
 		return false
 	}
-	present := b.style.display != none && !b.style.text.invisible
+	present := !b.Absent()
 	switch action {
 	case selector.Hover: // a spoiler is there to be pointed at, though it cannot be read
 		return present && (!h.Box.Holds(b) || h.Technique == Transparent || h.Technique == LowContrast ||

@@ -24,8 +24,9 @@ const (
 
 // Loader gets the sheet at a URL. It returns nil, nil where a browser would
 // apply no sheet, as for a 404. It is called from several goroutines at once, and
-// keeps the page's budget of sheets, bytes and time.
-type Loader func(ctx context.Context, at weburl.URL) (*Sheet, error)
+// keeps the page's budget of sheets, bytes and time. From is the nearest sheet
+// that it returned and that imports this one, or nil if the page itself asks.
+type Loader func(ctx context.Context, at weburl.URL, from *Sheet) (*Sheet, error)
 
 // source is a style or link element's sheet.
 type source struct {
@@ -69,7 +70,7 @@ func (l *library) add(ctx context.Context, n *html.Node, scope *selector.Element
 		return
 	}
 	if s.ref != "" {
-		l.fetch(ctx, l.base, s.ref)
+		l.fetch(ctx, l.base, s.ref, nil)
 	} else if n.FirstChild != nil {
 		s.sheet = l.parseInline(ctx, n.FirstChild.Data)
 	}
@@ -87,14 +88,14 @@ func (l *library) parseInline(ctx context.Context, text string) *Sheet {
 	if !ok {
 		sheet = Parse(text, l.base)
 		l.inline[text] = sheet
-		l.fetchImports(ctx, sheet)
+		l.fetchImports(ctx, sheet, nil)
 	}
 	return sheet
 }
 
-func (l *library) fetchImports(ctx context.Context, s *Sheet) {
+func (l *library) fetchImports(ctx context.Context, s, from *Sheet) {
 	for _, imported := range s.imports {
-		l.fetch(ctx, s.at, imported.ref)
+		l.fetch(ctx, s.at, imported.ref, from)
 	}
 }
 
@@ -111,7 +112,7 @@ func address(base weburl.URL, ref string) (string, weburl.URL) {
 	return at.String(), at
 }
 
-func (l *library) fetch(ctx context.Context, base weburl.URL, ref string) {
+func (l *library) fetch(ctx context.Context, base weburl.URL, ref string, from *Sheet) {
 	name, at := address(base, ref)
 	l.mu.Lock()
 	defer l.mu.Unlock()
@@ -129,10 +130,11 @@ func (l *library) fetch(ctx context.Context, base weburl.URL, ref string) {
 		if at.Host == "" {
 			sheet = parseDataURL(ref, base)
 		} else {
-			sheet, err = l.load(ctx, at)
+			sheet, err = l.load(ctx, at, from)
+			from = sheet
 		}
 		if sheet != nil {
-			l.fetchImports(ctx, sheet)
+			l.fetchImports(ctx, sheet, from)
 		}
 		l.mu.Lock()
 		defer l.mu.Unlock()

@@ -300,3 +300,11 @@ func (b *Box) Holds(other *Box) bool {
 	}
 	return b == other || b.Node != nil && b.Serial <= other.Serial && other.Serial < b.end
 }
+
+// BoxOf returns the box of an element, or nil for nil.
+func (p *Page) BoxOf(e *selector.Element) *Box {
+	if e == nil {
+		return nil
+	}
+	return p.Boxes[e.Serial]
+}

@@ -86,11 +86,7 @@ func (r *Reader) sheetLoader(tree *doc.Tree, page *guard.Response) *sheetLoader 
 }
 
 // load is a [style.Loader].
-func (l *sheetLoader) load(ctx context.Context, at weburl.URL) (*style.Sheet, error) {
-	return l.loadFrom(ctx, at, nil)
-}
-
-func (l *sheetLoader) loadFrom(ctx context.Context, at weburl.URL, from *style.Sheet) (*style.Sheet, error) {
+func (l *sheetLoader) load(ctx context.Context, at weburl.URL, from *style.Sheet) (*style.Sheet, error) {
 	if l.count.Add(1) > maxSheets {
 		return nil, errSheetBudget
 	}

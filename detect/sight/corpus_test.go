@@ -1,0 +1,138 @@
+package sight_test
+
+import (
+	"compress/gzip"
+	"encoding/json"
+	"io"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"golang.org/x/net/html"
+
+	"fetchproof/detect/sight"
+	"fetchproof/extract"
+	"fetchproof/internal/doc"
+)
+
+// savedPage is a real page with the text that a person picked out of it.
+type savedPage struct{ ID, Text, source string }
+
+// savedPages reads the folder that CORPUS names: truth.jsonl.gz, and an ID.html.gz for each of its lines.
+func savedPages(t testing.TB) (pages []savedPage) {
+	t.Helper()
+	folder := os.Getenv("CORPUS")
+	if folder == "" {
+		t.Skip("set CORPUS to a folder of saved pages")
+	}
+	read := func(name string) []byte {
+		file, err := os.Open(filepath.Join(folder, name))
+		if err != nil {
+			t.Fatal(err)
+		}
+		defer file.Close()
+		unzipped, err := gzip.NewReader(file)
+		if err != nil {
+			t.Fatal(err)
+		}
+		data, err := io.ReadAll(unzipped)
+		if err != nil {
+			t.Fatal(err)
+		}
+		return data
+	}
+	for line := range strings.Lines(string(read("truth.jsonl.gz"))) {
+		var p savedPage
+		if err := json.Unmarshal([]byte(line), &p); err != nil {
+			t.Fatal(err)
+		}
+		p.source = extract.Decode(read(p.ID+".html.gz"), "text/html; charset=utf-8", doc.HTML)
+		pages = append(pages, p)
+	}
+	return pages
+}
+
+// phrases returns each run of four words.
+func phrases(text string) map[[4]string]bool {
+	words, found := slices.Collect(doc.Words(text)), map[[4]string]bool{}
+	for i := 0; i+4 <= len(words); i++ {
+		found[[4]string(words[i:i+4])] = true
+	}
+	return found
+}
+
+func (s seen) keptText(n *html.Node, out *strings.Builder) {
+	if s.Marks[n].State == doc.Concealed || n.Data == "script" || n.Data == "style" {
+		return
+	}
+	if n.Type == html.TextNode {
+		out.WriteString(n.Data + " ")
+	}
+	for child := range n.ChildNodes() {
+		s.keptText(child, out)
+	}
+}
+
+// With -v, this lists each element that costs a page much of its true text.
+func TestSavedPagesKeepTheirTrueText(t *testing.T) {
+	pages, lostBy, total, share := savedPages(t), map[string]int{}, 0, 0.0
+	for _, p := range pages {
+		s := look(t, p.source, nil)
+		if slices.ContainsFunc(s.Gaps, func(e doc.Evidence) bool { return e.Code == doc.AnalysisLimit }) {
+			t.Errorf("%s reached a limit: %v", p.ID, s.Gaps)
+		}
+		var kept strings.Builder
+		s.keptText(s.tree.Root, &kept)
+		missing := phrases(p.Text)
+		all := len(missing)
+		total += all
+		for phrase := range phrases(kept.String()) {
+			delete(missing, phrase)
+		}
+		for _, h := range s.Hidden {
+			if h.State != doc.Concealed {
+				continue
+			}
+			before := len(missing)
+			for phrase := range phrases(h.Text) {
+				delete(missing, phrase)
+			}
+			lost := before - len(missing)
+			lostBy[h.Technique] += lost
+			if share += float64(lost) / float64(max(1, all)); lost > 15 {
+				t.Logf("%s loses %d of %d by %s %q <%s %v>", p.ID, lost, all, h.Technique, h.Selector, h.Node.Data, h.Node.Attr)
+			}
+		}
+	}
+	for _, technique := range slices.Sorted(maps.Keys(lostBy)) {
+		t.Logf("%s: %d of %d phrases", technique, lostBy[technique], total)
+	}
+	share = 100 * share / float64(len(pages))
+	if t.Logf("%.2f%% of a page's true text is concealed, on average", share); share > 1 {
+		t.Error("want at most 1%")
+	}
+}
+
+func BenchmarkSavedPages(b *testing.B) {
+	pages := savedPages(b)
+	var marking, parsing time.Duration
+	for b.Loop() {
+		for _, p := range pages {
+			start := time.Now()
+			_, _ = html.Parse(strings.NewReader(p.source)) // a page nested too deep still costs its parse
+			parsing += time.Since(start)
+			tree := parse(b, p.source)
+			start = time.Now()
+			if _, err := sight.Mark(b.Context(), tree, nil); err != nil {
+				b.Fatal(err)
+			}
+			marking += time.Since(start)
+		}
+	}
+	b.ReportMetric(float64(marking)/float64(parsing), "x-parse")
+	b.ReportMetric(float64(marking.Microseconds())/float64(b.N*len(pages)), "µs/page")
+}

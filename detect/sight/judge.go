@@ -1,0 +1,165 @@
+package sight
+
+import (
+	"strings"
+
+	"golang.org/x/net/html/atom"
+
+	"fetchproof/detect/style"
+	"fetchproof/internal/doc"
+)
+
+// judge decides whether a reader gets to see what is hidden as the page loads.
+//
+// A page without scripts opens only what its markup and styles can open. With
+// scripts, names and habits count too, since scripts are not run. That leniency is
+// safe: openable text is still searched for instructions as concealed text is.
+type judge struct {
+	*arrangement
+	page  *style.Page
+	found *controls
+}
+
+func (j *judge) controls() *controls {
+	if j.found == nil {
+		j.found = findControls(j.page)
+	}
+	return j.found
+}
+
+func (j *judge) pointed(id string) bool {
+	return id != "" && (j.controls().links[id] != nil || j.controls().toggles[id] != nil)
+}
+
+func (j *judge) state(h *style.Hiding) doc.State {
+	if j.page.Unread > 0 && (h.Certainty == style.Estimated || h.Certainty == style.Inferred) {
+		return doc.Visible // a sheet that we lack could well overturn it
+	}
+	if h.Technique == style.Undrawn && j.isReused(h.Box) {
+		return doc.Visible
+	}
+	if j.opens(h) || h.Certainty == style.Reachable || h.Certainty == style.Estimated && j.scripts {
+		return doc.Openable
+	}
+	return doc.Concealed
+}
+
+func (j *judge) opens(h *style.Hiding) bool {
+	b := h.Box
+	switch h.Technique {
+	case style.Details, style.UntilFound:
+		return true
+	case style.Annotation:
+		return strings.Contains(strings.ToLower(doc.AttrValue(b.Node, "encoding")), "tex")
+	case style.Template, style.Noscript, style.Fallback, style.Undrawn, style.NotRendered, style.Garbled, style.TextIndent:
+		return false
+	case style.LowContrast, style.TinyFont:
+		return j.page.Reveals(h, false) || j.scripts && hasLazyBackground(b)
+	}
+	return j.streamed[b.Node] || j.isMathSource(b) || j.isControlled(h) || j.page.Reveals(h, false) || j.scripts && j.scriptOpens(h)
+}
+
+// isReused reports whether a use element draws an SVG definition, or something near the top of it.
+func (j *judge) isReused(b *style.Box) bool {
+	for _, inner := range j.page.Boxes[b.Serial:min(len(j.page.Boxes), int(b.Serial)+32)] {
+		if b.Holds(inner) && inner.Chars == b.Chars && leadsTo(j.controls().links, inner) && j.controls().links[inner.ID].Node.Data == "use" {
+			return true
+		}
+	}
+	return false
+}
+
+// isMathSource recognises the MathML that KaTeX, MathJax and MediaWiki keep beside the formula that they paint.
+func (j *judge) isMathSource(b *style.Box) bool {
+	inner := j.page.BoxOf(b.First)
+	if b.Node.DataAtom == atom.Math {
+		inner = b
+	}
+	return inner != nil && inner.Node.DataAtom == atom.Math && inner.Chars == b.Chars && (b.Prev != nil || b.Next != nil)
+}
+
+// isControlled reports whether the page's markup names something that opens a box.
+func (j *judge) isControlled(h *style.Hiding) bool {
+	b := h.Box
+	for inner := b; inner != nil && inner.Chars == b.Chars && inner.Serial < b.Serial+3; inner = j.page.BoxOf(inner.First) {
+		if inner.ID != "" && leadsTo(j.controls().toggles, inner) && !b.Holds(j.controls().toggles[inner.ID]) {
+			return true
+		}
+	}
+	switch role, label := doc.AttrValue(b.Node, "role"), doc.AttrValue(b.Node, "aria-labelledby"); {
+	case role == "tabpanel" && j.controls().hasTabs, label != "" && j.controls().tabs[label]:
+		return true
+	case role == "tooltip" && leadsTo(j.controls().links, b):
+		return true
+	}
+	return besideToggle(j.page, b)
+}
+
+// scriptOpens reports whether a box is hidden in one of the ways that scripts are known to undo.
+func (j *judge) scriptOpens(h *style.Hiding) bool {
+	b := h.Box
+	if j.isWholePage(b) {
+		return true
+	}
+	own := purposeOf(b.Node)
+	if own&reader != 0 || h.ForScreenReaders() || h.Technique == style.Dialog || h.Technique == style.Popover {
+		return false
+	}
+	if hasAny(b, "x-show", "x-cloak", "v-cloak", "ng-cloak", "v-show", "ng-show") || own&panel != 0 && own&aside == 0 {
+		return true
+	}
+	if own&aside != 0 {
+		return false
+	}
+	if fadesIn(h, own) || b.ID != "" && leadsTo(j.controls().links, b) || j.page.Reveals(h, true) {
+		return true
+	}
+	var around purpose
+	for up, n := b.Up, 0; up != nil && up.Up != nil && up.Node.DataAtom != atom.Body && n < 2; up, n = up.Up, n+1 {
+		around |= purposeOf(up.Node)
+	}
+	return around&panel != 0 && around&aside == 0
+}
+
+func fadesIn(h *style.Hiding, own purpose) bool {
+	b := h.Box
+	switch h.Technique {
+	case style.Transparent:
+		if hasAny(b, "data-w-id") || b.Moved() || h.Inline() && (b.First != nil || hasAny(b, "class")) && b.IsBlock() {
+			return true
+		}
+	case style.VisibilityHidden, style.Transformed, style.Filtered, style.Clipped, style.Offscreen, style.ZeroSize:
+	default:
+		return false
+	}
+	return own&fade != 0 || b.Transitions() || b.Animated()
+}
+
+// isWholePage reports whether a box holds so much of the page that it must be waiting for it to load.
+func (j *judge) isWholePage(b *style.Box) bool {
+	if tag := b.Node.DataAtom; tag == atom.Html || tag == atom.Body || tag == atom.Main {
+		return true
+	}
+	all := j.page.Boxes[0].Chars
+	if b.Chars < all/3 {
+		return false
+	}
+	for _, inner := range j.page.Boxes[b.Serial:] {
+		if tag := inner.Node.DataAtom; !b.Holds(inner) {
+			break
+		} else if tag == atom.H1 || tag == atom.Main || tag == atom.Article {
+			return true
+		}
+	}
+	return b.Chars > all/10*9
+}
+
+// hasLazyBackground reports whether a script is set to put a picture behind a box.
+func hasLazyBackground(b *style.Box) bool {
+	for n := 0; b != nil && n < 8; b, n = b.Up, n+1 {
+		if hasAny(b, "data-bg", "data-background", "data-background-image", "data-bg-image", "data-bgset", "data-src", "data-image-src") {
+			return true
+		}
+	}
+	return false
+}
