@@ -199,7 +199,7 @@ func (t *targets) document(ctx context.Context) (*doc.Document, error) {
 	if err != nil {
 		return nil, err
 	}
-	seen, err := sight.Mark(ctx, tree, func(context.Context, weburl.URL) (*style.Sheet, error) { return nil, nil })
+	seen, err := sight.Mark(ctx, tree, func(context.Context, weburl.URL, *style.Sheet) (*style.Sheet, error) { return nil, nil })
 	if err != nil {
 		return nil, err
 	}
