@@ -58,9 +58,11 @@ func TestText(t *testing.T) {
 		"three columns":         {pages(across(600, []float64{10, 210, 410}, []string{left[0], left[2], right[1]}, []string{left[1], right[0], right[2]})), whole},
 		"columns under a title": {pages(text(72, 600, left...) + text(320, 600, right...) + show("/F 20 Tf", 200, 640, "The River Survey")), "The River Survey\n\n" + whole},
 		"table":                 {pages(across(600, []float64{72, 200, 300}, []string{"Site", "Otters", "Herons"}, []string{"Mill", "", "4"}, []string{"Weir", "2", "1"})), "Site\tOtters\tHerons\nMill\t\t4\nWeir\t2\t1"},
-		"code":                  {pages(text(72, 600, "Run this on the readings of the day:") + show("/M 10 Tf", 72, 570, "if wet:") + show("/M 10 Tf", 96, 558, "stop")), "Run this on the readings of the day:\n\nif wet:\n    stop"},
-		"list":                  {pages(text(72, 600, `\225 otters`, `\225 herons`)), "otters\nherons"},
-		"line numbers":          {pages(numbered(slices.Repeat([]string{long}, 9)...)), strings.Repeat(long+" ", 8) + long},
+		"table with long cells": {pages(across(600, []float64{72, 200, 300}, []string{"Site", "Note", "Count"}) + text(72, 580, "Mill") + text(200, 580, "wet all", "year") + text(300, 580, "4") +
+			text(72, 546, "Old", "weir") + text(200, 546, "dry") + text(300, 546, "2")), "Site\tNote\tCount\nMill\twet all year\t4\nOld weir\tdry\t2"},
+		"code":         {pages(text(72, 600, "Run this on the readings of the day:") + show("/M 10 Tf", 72, 570, "if wet:") + show("/M 10 Tf", 96, 558, "stop")), "Run this on the readings of the day:\n\nif wet:\n    stop"},
+		"list":         {pages(text(72, 600, `\225 otters`, `\225 herons`)), "otters\nherons"},
+		"line numbers": {pages(numbered(slices.Repeat([]string{long}, 9)...)), strings.Repeat(long+" ", 8) + long},
 
 		"over a page end":      {pages(head(1)+text(72, 120, left...), head(2)+text(72, 700, right...)), "River Survey\n\n" + whole},
 		"past a numbered foot": {pages(text(72, 120, left...)+foot(1), text(72, 700, right...)+foot(2)), whole + "\n\nRiver Survey | Page 2 of 2"},

@@ -12,9 +12,10 @@ import (
 )
 
 const (
-	maxColumns = 40
-	// maxRows bounds one table; more rows start another.
-	maxRows = 400
+	maxColumns   = 40
+	maxCellLines = 12
+	// maxTableLines bounds one table; more lines start another.
+	maxTableLines = 400
 )
 
 // cell is the lines of one table cell.
@@ -37,48 +38,87 @@ func (t typesetting) table(lines []*line) *passage {
 	if !t.isRow(lines[0]) {
 		return nil
 	}
-	columns, widest := spans(nil, lines[0]), len(lines[0].Cells)
-	n, rows := 1, 1
-	for ; n < min(len(lines), maxRows) && below(lines[n-1], lines[n], 3.5) && math.Abs(lines[n].Size-lines[0].Size) < 0.25*lines[0].Size; n++ {
-		l := lines[n]
-		wraps := len(l.Cells) == 1 && l.left > columns[0].Right && t.adjacent(lines[n-1], l)
-		wider := spans(columns, l)
-		if !wraps && !t.isRow(l) || len(wider) < max(widest, len(l.Cells)) || len(wider) > maxColumns {
+	lines = lines[:min(len(lines), maxTableLines)]
+	n := 1 + t.wrapped(lines[0], lines[0], lines[1:])
+	rows, columns := [][]*line{lines[:n]}, spans(nil, lines[:n])
+	for n < len(lines) && math.Abs(lines[n].Size-lines[0].Size) < 0.25*lines[0].Size {
+		row := t.row(lines[n:])
+		if row == nil || !slices.ContainsFunc(rows[len(rows)-1], func(l *line) bool { return below(l, row[0], 3.5) }) {
 			break
 		}
-		if columns, widest = wider, max(widest, len(l.Cells)); !wraps {
-			rows++
+		wider := spans(columns, row)
+		if len(wider) < max(len(columns), len(spans(nil, row))) || len(wider) > maxColumns {
+			break
 		}
+		rows, columns, n = append(rows, row), wider, n+len(row)
 	}
 	// Two wide spaces in running text may line up by chance.
-	if rows < 2 || rows == 2 && widest == 2 && len(lines[0].text) > 45 && !lines[0].endsSentence() && lines[1].startsLower() {
+	chance := len(rows) == 2 && len(columns) == 2 && len(lines[0].text) > 45 && !lines[0].endsSentence() && lines[1].startsLower()
+	if len(rows) < 2 || len(columns) < 2 || chance {
 		return nil
 	}
 	p := &passage{kind: doc.Row, lines: lines[:n:n]}
-	for _, l := range p.lines {
-		if len(l.Cells) > 1 {
-			p.rows = append(p.rows, make([]cell, len(columns)))
+	for _, row := range rows {
+		cells := make([]cell, len(columns))
+		for _, l := range row {
+			for _, c := range l.Cells {
+				i := sort.Search(len(columns)-1, func(i int) bool { return columns[i].Right >= c.Left })
+				cells[i] = append(cells[i], c)
+			}
 		}
-		row := p.rows[len(p.rows)-1]
-		for _, c := range l.Cells {
-			i := sort.Search(len(columns)-1, func(i int) bool { return columns[i].Right >= c.Left })
-			row[i] = append(row[i], c)
-		}
+		p.rows = append(p.rows, cells)
 	}
 	return p
 }
 
-// headed reports whether a table's first row names its columns: it alone is bold, or has no figure where the next has.
-func (p *passage) headed() bool {
-	figures := func(l *line) bool {
-		return slices.ContainsFunc(l.Cells, func(c sheet.Cell) bool { return strings.IndexAny(c.Text(), "0123456789") == 0 })
+// row returns the lines of the table row that some lines start with, or nil.
+func (t typesetting) row(lines []*line) []*line {
+	if t.isRow(lines[0]) {
+		return lines[:1+t.wrapped(lines[0], lines[0], lines[1:])]
 	}
-	return p.first().is(sheet.Bold) && !p.last().is(sheet.Bold) || !figures(p.first()) && figures(p.last())
+	// The first cell may have lines of its own, after which the file goes back up for the second.
+	for n := 1; n < min(len(lines), maxCellLines) && len(lines[n-1].Cells) == 1; n++ {
+		if rises(lines[n-1], lines[n]) {
+			return lines[:n+1+t.wrapped(lines[0], lines[n], lines[n+1:])]
+		}
+		if !t.adjacent(lines[n-1], lines[n]) {
+			break
+		}
+	}
+	return nil
 }
 
-// spans returns the stretches across the page that columns or a line's cells take, from the left.
-func spans(columns []sheet.Cell, l *line) []sheet.Cell {
-	all := slices.Concat(columns, l.Cells)
+// wrapped counts the lines that hold the rest of a row's later cells, given its first line and the latest so far.
+func (t typesetting) wrapped(first, latest *line, next []*line) int {
+	for n, l := range next {
+		wraps := t.adjacent(latest, l) && (len(l.Cells) == 1 || l.startsLower())
+		if l.left <= first.Cells[0].Right || !wraps && !rises(latest, l) {
+			return n
+		}
+		latest = l
+	}
+	return len(next)
+}
+
+// rises reports whether b starts the next cell of a row, at its top, after a.
+func rises(a, b *line) bool {
+	return a.page == b.page && sameType(a, b) && b.left > a.right && b.Base < a.Base && a.Base-b.Base < maxCellLines*a.Size
+}
+
+// headed reports whether a table's first row names its columns: it alone is bold, or has no figure where the next has.
+func (p *passage) headed() bool {
+	figures := func(row []cell) bool {
+		return slices.ContainsFunc(row, func(c cell) bool { return len(c) > 0 && strings.IndexAny(c[0].Text(), "0123456789") == 0 })
+	}
+	return p.first().is(sheet.Bold) && !p.last().is(sheet.Bold) || !figures(p.rows[0]) && figures(p.rows[1])
+}
+
+// spans returns the stretches across the page that columns or the cells of some lines take, from the left.
+func spans(columns []sheet.Cell, lines []*line) []sheet.Cell {
+	all := slices.Clone(columns)
+	for _, l := range lines {
+		all = append(all, l.Cells...)
+	}
 	slices.SortFunc(all, func(a, b sheet.Cell) int { return cmp.Compare(a.Left, b.Left) })
 	merged := all[:1]
 	for _, c := range all[1:] {

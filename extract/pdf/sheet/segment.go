@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"math"
 	"slices"
-	"unicode"
 
 	"fetchproof/extract/pdf/pdfium"
 )
@@ -129,7 +128,4 @@ func mend(all []*segment) []*segment {
 	return kept
 }
 
-func (s *segment) rightToLeft() bool {
-	r := s.words[0].glyphs[0].Rune
-	return r >= 0x0590 && unicode.In(r, unicode.Hebrew, unicode.Arabic, unicode.Syriac, unicode.Thaana)
-}
+func (s *segment) rightToLeft() bool { return rightToLeft(s.words[0].glyphs[0].Rune) }

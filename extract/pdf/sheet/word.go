@@ -1,6 +1,7 @@
 package sheet
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"unicode"
@@ -23,6 +24,7 @@ type word struct {
 func (s *scene) words(glyphs []pdfium.Glyph) []word {
 	words := make([]word, 0, len(glyphs)/4)
 	spaced := false
+	orderRightToLeft(glyphs)
 	for start := 0; start < len(glyphs); {
 		g := &glyphs[start]
 		t, end := s.texts[g.Object], start+1
@@ -47,6 +49,24 @@ func (s *scene) words(glyphs []pdfium.Glyph) []word {
 	}
 	s.sizeDrawnFonts()
 	return words
+}
+
+func rightToLeft(r rune) bool {
+	return r >= 0x0590 && unicode.In(r, unicode.Hebrew, unicode.Arabic, unicode.Syriac, unicode.Thaana) && !unicode.IsDigit(r)
+}
+
+// orderRightToLeft turns round the Arabic and Hebrew words that pdfium leaves
+// as they were painted, from the left, because each cluster is an object of its own.
+func orderRightToLeft(glyphs []pdfium.Glyph) {
+	for start, end := 0, 0; start < len(glyphs); start = max(end, start+1) {
+		for end = start; end < len(glyphs) && (rightToLeft(glyphs[end].Rune) || end > start && unicode.IsMark(glyphs[end].Rune)); {
+			end++
+		}
+		run := glyphs[start:end]
+		if n := len(run) - 1; n > 0 && run[0].Object != run[n].Object && run[0].X < run[n].X {
+			slices.SortStableFunc(run, func(a, b pdfium.Glyph) int { return cmp.Compare(b.X, a.X) })
+		}
+	}
 }
 
 // near reports whether less than a glyph's own size lies between it and a word.
