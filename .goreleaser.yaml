@@ -1,0 +1,36 @@
+# See docs/releasing.md.
+version: 2
+project_name: fetchproof
+
+builds:
+  - env: [CGO_ENABLED=0]
+    goos: [linux, darwin, windows]
+    goarch: [amd64, arm64]
+    flags: [-trimpath]
+    ldflags: ["-s -w -X fetchproof/internal/cli.version={{ .Version }}"]
+    mod_timestamp: "{{ .CommitTimestamp }}"
+    hooks:
+      post:
+        - sh packaging/bundle "{{ .Path }}" {{ .Os }} {{ .Version }} dist/fetchproof_{{ .Version }}_{{ .Os }}_{{ .Arch }}.mcpb
+
+archives:
+  - formats: [tar.gz]
+    format_overrides:
+      - goos: windows
+        formats: [zip]
+    files: [LICENSE, README*, CHANGELOG*, docs/*]
+
+checksum:
+  name_template: checksums.txt
+  extra_files:
+    - glob: dist/*.mcpb
+
+snapshot:
+  version_template: '{{ envOrDefault "VERSION" (printf "%s-dev.%s" .Version .ShortCommit) }}'
+
+changelog:
+  disable: true
+
+# The project has no public home to publish to.
+release:
+  disable: true
