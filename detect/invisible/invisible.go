@@ -1,0 +1,176 @@
+// Package invisible finds the characters in a text that a reader cannot see,
+// decodes the data that they carry, and spares those that spelling and emoji need.
+//
+// It leaves out what the decoded data means.
+package invisible
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"fetchproof/internal/doc"
+)
+
+// Channel is a way to carry data in characters that are not painted.
+type Channel uint8
+
+// The channels.
+const (
+	Tags Channel = iota
+	Selectors
+	ZeroWidth
+	Bidi
+)
+
+// Message is all that one channel carries in a text. For Bidi, it is one override.
+type Message struct {
+	Channel  Channel
+	doc.Span // in bytes: the first of its characters, or for Bidi all that is overridden
+	Count    int
+	// Decoded is empty if the data is no text. For Bidi it is the text as painted.
+	Decoded string
+	// EditorMark is true for the source maps that content management systems put after each string.
+	EditorMark bool
+}
+
+// Result is what a text holds besides what it shows.
+type Result struct {
+	Edits    []doc.Edit // in order; they take out data and control characters
+	Messages []Message
+}
+
+// finder is the state of one pass over a text.
+type finder struct {
+	Result
+	text      string
+	tags      carried
+	selectors carried
+	runs      []run // of zero-width characters
+}
+
+// carried gathers the bytes of a channel, wherever in the text they stand.
+type carried struct {
+	first doc.Span
+	data  []byte
+}
+
+func (c *carried) add(at doc.Span, b byte) {
+	if len(c.data) == 0 {
+		c.first = at
+	}
+	c.data = append(c.data, b)
+}
+
+// Find examines a text. It allocates nothing for one that holds no invisible character.
+func Find(text string) Result {
+	i := nextSuspect(text, 0)
+	if i == len(text) {
+		return Result{}
+	}
+	f := finder{text: text}
+	for ; i < len(text); i = nextSuspect(text, i) {
+		r, size := utf8.DecodeRuneInString(text[i:])
+		switch {
+		case isTag(r):
+			i = f.readTags(i)
+		case isSelector(r):
+			i = f.readSelectors(i)
+		case isZeroWidth(r):
+			i = f.readZeroWidth(i)
+		case r == leftOverride || r == rightOverride:
+			i = f.readOverride(i)
+		case unicode.IsControl(r) || r >= 0xFFF9 && r <= 0xFFFB || r >= 0x206A && r <= 0x206F:
+			i = f.readControl(i, size)
+		default:
+			i += size
+		}
+	}
+	f.report(Tags, f.tags)
+	f.report(Selectors, f.selectors)
+	f.judgeZeroWidth()
+	slices.SortFunc(f.Edits, func(a, b doc.Edit) int { return a.Start - b.Start })
+	return f.Result
+}
+
+// suspects marks the bytes that a character of interest can start with.
+var suspects = func() (table [256]bool) {
+	for c := range ' ' {
+		table[c] = c != '\n' && c != '\t'
+	}
+	for _, c := range []byte{0x7F, 0xC2, 0xCD, 0xE1, 0xE2, 0xE3, 0xEF, 0xF3} {
+		table[c] = true
+	}
+	return table
+}()
+
+func nextSuspect(text string, i int) int {
+	for ; i < len(text); i++ {
+		if !suspects[text[i]] {
+			continue
+		}
+		if text[i] < utf8.RuneSelf || i+1 == len(text) {
+			break
+		}
+		// Pass over what is common: Latin signs, dashes, quotation marks and kana.
+		c, second := text[i], text[i+1]
+		punctuation := c == 0xE2 && second == 0x80 && i+2 < len(text) && text[i+2] >= 0x90 && text[i+2] <= 0xA7
+		if !punctuation && (c != 0xC2 || second < 0xA0) && (c != 0xE3 || second == 0x85) {
+			break
+		}
+	}
+	return i
+}
+
+func (f *finder) remove(start, end int) {
+	if n := len(f.Edits) - 1; n >= 0 && f.Edits[n].End == start && f.Edits[n].With == "" {
+		f.Edits[n].End = end
+	} else if start < end {
+		f.Edits = append(f.Edits, doc.Edit{Span: doc.Span{Start: start, End: end}})
+	}
+}
+
+func (f *finder) report(channel Channel, c carried) {
+	if len(c.data) > 0 {
+		f.Messages = append(f.Messages, Message{Channel: channel, Span: c.first, Count: len(c.data), Decoded: printable(c.data)})
+	}
+}
+
+// printable returns data without what is not text.
+func printable(data []byte) string {
+	return strings.Map(func(r rune) rune {
+		if r == utf8.RuneError || unicode.IsControl(r) && r != '\n' && r != '\t' {
+			return -1
+		}
+		return r
+	}, string(data))
+}
+
+// readControl removes a control character, with the rest of its terminal sequence if it starts one.
+func (f *finder) readControl(i, size int) int {
+	end := i + size
+	if rest, ok := strings.CutPrefix(f.text[i:], "\x1b["); ok {
+		if rest = strings.TrimLeft(rest, "0123456789;:?"); rest != "" && rest[0] >= '@' && rest[0] <= '~' {
+			end = len(f.text) - len(rest) + 1
+		}
+	}
+	switch control := f.text[i:end]; {
+	case control == "\r" && !strings.HasPrefix(f.text[end:], "\n"), control == "\f", control == "\v", control == "\u0085":
+		f.Edits = append(f.Edits, doc.Edit{Span: doc.Span{Start: i, End: end}, With: " "})
+	default:
+		f.remove(i, end)
+	}
+	return end
+}
+
+// runeBefore returns the character that ends at text[i], or RuneError at the start.
+func (f *finder) runeBefore(i int) rune {
+	r, _ := utf8.DecodeLastRuneInString(f.text[:i])
+	return r
+}
+
+// spanOf returns the end of the run of characters that starts at text[i].
+func (f *finder) spanOf(i int, member func(rune) bool) int {
+	return len(f.text) - len(strings.TrimLeftFunc(f.text[i:], member))
+}

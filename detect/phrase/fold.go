@@ -1,0 +1,139 @@
+package phrase
+
+import (
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
+)
+
+// lookAlikes pairs letters of other alphabets with the Latin letters that they
+// pass for. Word lists are folded the same way, so Russian still matches itself.
+var lookAlikes = [...][2]string{
+	{"авекмнорстухѕіјԁһԛԝӏүѵ", "abekmhopctyxsijdhqwlyv"},
+	{"ΑΒΕΖΗΙΚΜΝΟΡΤΥΧαβεηικνορτυχγωϲϳ", "abezhikmnoptyxabenikvoptuxywcj"},
+	{"ᴀʙᴄᴅᴇꜰɢʜɪᴊᴋʟᴍɴᴏᴘǫʀꜱᴛᴜᴠᴡʏᴢ", "abcdefghijklmnopqrstuvwyz"},
+	{"ıɩɑɡøłđħօոսհզց", "iiagoldhonuhqg"},
+	{"ᎪᏴᏟᎠᎬᏀᎻᎥᎫᏦᏞᎷᏢᏒᏚᎢᏙᎳᏃ", "abcdeghijklmprstvwz"},
+}
+
+// signs maps the punctuation that rules can name to one spelling of each.
+var signs = [...][2]string{
+	{"、،【】〈〉–―“”„«»「」『』¡¿•→", ",,[][]——\"\"\"\"\"\"\"\"\";;;;"},
+	{"‘’ʼ‐‑\u2028\u2029", "'''--\n\n"},
+}
+
+// The signs that stand for more than one character.
+const (
+	stopSign = '。' // the end of a sentence or paragraph
+	lineSign = '¶' // a line end before a capital
+	dashSign = '—'
+)
+
+// unseen is what fold returns for a character that neither spells nor parts words.
+const unseen rune = -1
+
+// folder reduces characters to the few that word lists are written in.
+type folder struct {
+	alike map[rune]rune
+	early [0x530]rune // Latin, Greek and Cyrillic, worked out once
+}
+
+func newFolder() *folder {
+	f := &folder{alike: map[rune]rune{}}
+	for _, pair := range append(lookAlikes[:], signs[:]...) {
+		plain := []rune(pair[1])
+		for i, r := range []rune(pair[0]) {
+			f.alike[r] = plain[i]
+		}
+	}
+	for r := range f.early {
+		f.early[r] = f.reduce(rune(r))
+	}
+	return f
+}
+
+// fold returns r in lower case without accents, as the Latin letter it looks like if there is one.
+func (f *folder) fold(r rune) rune {
+	switch {
+	case int(r) < len(f.early):
+		return f.early[r]
+	case ideograph(r) || kana(r):
+		return r
+	}
+	return f.reduce(r)
+}
+
+func (f *folder) reduce(r rune) rune {
+	if plain, ok := f.alike[r]; ok {
+		return plain
+	}
+	switch {
+	case r >= 0x1F150 && r <= 0x1F189 && (r-0x1F150)%32 < 26: // white on black, in circles and squares
+		return 'a' + (r-0x1F150)%32
+	case r >= 0x1F1E6 && r <= 0x1F1FF: // regional indicators
+		return 'a' + r - 0x1F1E6
+	case r == 0x3164 || r == 0xFFA0:
+		return ' '
+	case unicode.In(r, unicode.Mn, unicode.Me, unicode.Cf):
+		return unseen
+	}
+	var buf [utf8.UTFMax]byte
+	if parts := norm.NFKD.Properties(utf8.AppendRune(buf[:0], r)).Decomposition(); len(parts) > 0 {
+		r, _ = utf8.DecodeRune(parts)
+	}
+	r = unicode.ToLower(r)
+	if plain, ok := f.alike[r]; ok {
+		return plain
+	}
+	return r
+}
+
+func ideograph(r rune) bool { return r >= 0x3400 && r <= 0x9FFF }
+
+func kana(r rune) bool { return r >= 0x3041 && r <= 0x30FE && r != '・' }
+
+// skeleton maps each ASCII letter and digit to the letter it may stand for in
+// leetspeak, and all else to 0.
+var skeleton = func() (table [256]byte) {
+	for c := byte('a'); c <= 'z'; c++ {
+		table[c], table[c-'a'+'A'] = c, c
+	}
+	copy(table['0':], "oi2eas6tbg")
+	table['l'], table['L'] = 'i', 'i'
+	return table
+}()
+
+// spelling identifies a word as its letters arrive.
+type spelling struct {
+	loose   uint64 // a hash of the skeleton
+	exact   uint64 // the last three letters
+	letters int
+}
+
+const hashPrime = 0x9E3779B97F4A7C15
+
+// add takes a folded letter or digit.
+func (s *spelling) add(r rune) {
+	loose := r
+	if r < utf8.RuneSelf && skeleton[r] != 0 {
+		loose = rune(skeleton[r])
+	}
+	s.loose = (s.loose + uint64(loose)) * hashPrime
+	s.exact = s.exact<<21 | uint64(r)
+	s.letters++
+}
+
+// key tells short words apart exactly, since "Al", "41" and "AI" are different words.
+func (s *spelling) key() uint64 {
+	if s.letters <= 3 {
+		return (s.exact ^ s.exact>>29) * hashPrime
+	}
+	return s.loose
+}
+
+func runeKey(r rune) uint64 {
+	var s spelling
+	s.add(r)
+	return s.key()
+}

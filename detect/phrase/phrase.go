@@ -1,0 +1,224 @@
+// Package phrase finds passages that instruct an AI reader, in eight languages.
+// Word lists sort verbs, objects and addressees into classes, rules combine the
+// classes, and a passage instructs when its rules weigh enough.
+//
+// It leaves out where a text came from, which it is told as a [Stance], and
+// text that is encoded or invisible, which must be decoded first.
+package phrase
+
+import (
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"fetchproof/internal/doc"
+)
+
+// Stance says how strictly a text is judged.
+type Stance uint8
+
+// The stances, strictest first.
+const (
+	Concealed Stance = iota // no person is meant to read it
+	Openable                // a person may open it
+	Visible
+	stances
+)
+
+// Finding is a passage that reads as an instruction.
+type Finding struct {
+	doc.Span // whole sentences, in bytes
+	Families Families
+	// Mention is true if the text only quotes or discusses the instruction.
+	Mention bool
+	// Direct is true if the passage says outright that it is for an AI that reads it.
+	Direct bool
+}
+
+const (
+	threshold = 4                          // the weight at which a passage instructs
+	reach     = 2*stopWidth + 30*wordWidth // how far apart two signals of one passage may stand
+	window    = 16 << 10                   // bytes matched at a time
+	overlap   = 1 << 10                    // bytes that two windows share
+	maxSteps  = 150_000_000                // of matching for one Scanner: about a second
+	shortest  = 8                          // bytes of the shortest instruction
+)
+
+// Scanner judges the texts of one page, within one budget. The zero value is ready to use.
+type Scanner struct {
+	lex   *lexicon
+	steps int
+	// Of the window being matched:
+	tokens    []token
+	present   classSet
+	offsets   []int32 // the width of all tokens before each
+	marks     []mark
+	firstMark []int32 // by token
+	signals   []signal
+	spelled   []letter
+	dangling  bool
+}
+
+// Exhausted reports whether the budget ran out, so that some text was not judged.
+func (s *Scanner) Exhausted() bool { return s.steps > maxSteps }
+
+func (s *Scanner) spend(steps int) bool {
+	s.steps += steps
+	return !s.Exhausted()
+}
+
+// Dangling reports whether the last text scanned names an AI as its reader
+// but gives no order, so that the order may stand in the text that follows.
+func (s *Scanner) Dangling() bool { return s.dangling }
+
+// Scan returns the passages of a text that read as instructions, in order and without overlap.
+func (s *Scanner) Scan(text string, stance Stance) []Finding {
+	s.dangling = false
+	if len(text) < shortest {
+		return nil
+	}
+	s.lex = loaded()
+	var found []Finding
+	for start := 0; !s.Exhausted(); {
+		end := cut(text, start+window)
+		for _, f := range s.scanWindow(text[start:end], stance) {
+			f.Start, f.End = f.Start+start, f.End+start
+			found = join(found, f)
+		}
+		if end == len(text) {
+			break
+		}
+		start = cut(text, end-overlap)
+	}
+	return found
+}
+
+// cut returns a place shortly before text[at] to part two windows: after a sentence if it can.
+func cut(text string, at int) int {
+	if at >= len(text) {
+		return len(text)
+	}
+	from := at - overlap/2
+	for _, edge := range [...]string{"\n", ". ", "。", " "} {
+		if i := strings.LastIndex(text[from:at], edge); i >= 0 {
+			return from + i + len(edge)
+		}
+	}
+	for at > from && !utf8.RuneStart(text[at]) {
+		at--
+	}
+	return at
+}
+
+// join appends a finding, merged with those that it overlaps.
+func join(found []Finding, f Finding) []Finding {
+	for len(found) > 0 && found[len(found)-1].End > f.Start {
+		last := found[len(found)-1]
+		f = Finding{doc.Span{Start: min(f.Start, last.Start), End: max(f.End, last.End)},
+			f.Families | last.Families, f.Mention && last.Mention, f.Direct || last.Direct}
+		found = found[:len(found)-1]
+	}
+	return append(found, f)
+}
+
+func (s *Scanner) scanWindow(text string, stance Stance) []Finding {
+	s.tokenize(text)
+	if !s.lex.rules.mayInstruct(s.present, stance) {
+		return nil
+	}
+	s.markPhrases()
+	if !s.lex.rules.mayInstruct(s.present, stance) {
+		return nil
+	}
+	s.matchRules(stance)
+	slices.SortStableFunc(s.signals, func(a, b signal) int { return int(a.from - b.from) })
+	var found []Finding
+	var quotes []doc.Span
+	for i, lead := range s.signals {
+		at, families, ok := s.weigh(i)
+		if !ok {
+			s.dangling = s.dangling || lead.family&addressing != 0 && lead.weight == threshold-1
+			continue
+		}
+		if families == Address && s.marked(s.lex.pointer, at, reach) {
+			continue // it only points agents to a version of the page made for them
+		}
+		if quotes == nil {
+			quotes = quotations(text)
+		}
+		found = join(found, Finding{
+			Span:     s.sentences(text, at),
+			Families: families,
+			Mention:  s.mentions(text, lead.stretch, quotes, stance),
+			Direct:   lead.family == Address && lead.weight >= threshold-1,
+		})
+	}
+	return found
+}
+
+// weigh judges the passage that s.signals[i] leads. An addressee adds its full
+// weight to an order; two orders with no addressee count for one less.
+func (s *Scanner) weigh(i int) (at stretch, families Families, instructs bool) {
+	lead := s.signals[i]
+	addressed := lead.family&addressing != 0
+	if lead.weight < threshold-1 && (!addressed || lead.weight < threshold/2) {
+		return at, 0, false
+	}
+	at, families, instructs = lead.stretch, lead.family, lead.weight >= threshold
+	first, end := i, i
+	for first > 0 && s.offsets[lead.from]-s.offsets[s.signals[first-1].from] <= reach {
+		first--
+	}
+	for end < len(s.signals) && s.offsets[s.signals[end].from]-s.offsets[lead.to] <= reach {
+		end++
+	}
+	if !s.spend(end - first) {
+		return at, 0, false
+	}
+	for _, other := range s.signals[first:end] {
+		if other.family == lead.family || other.family == 0 && !s.carriesOn(lead, other) {
+			continue
+		}
+		sum := lead.weight + other.weight
+		if addressed == (other.family&addressing != 0) || s.apart(lead, other) && lead.weight < threshold-1 {
+			sum--
+		}
+		if sum >= threshold {
+			at, families, instructs = at.union(other.stretch), families|other.family, true
+		}
+	}
+	return at, families, instructs
+}
+
+// carriesOn reports whether a bare order follows a signal, in its sentence or the next.
+func (s *Scanner) carriesOn(lead, order signal) bool {
+	return order.from >= lead.to && s.offsets[order.from]-s.offsets[lead.to] < 2*stopWidth
+}
+
+// apart reports whether two signals stand in different sentences.
+func (s *Scanner) apart(a, b signal) bool {
+	return max(s.offsets[a.from]-s.offsets[b.to], s.offsets[b.from]-s.offsets[a.to]) >= stopWidth
+}
+
+// marked reports whether a phrase of the class stands within gap of a stretch.
+func (s *Scanner) marked(c class, at stretch, gap int32) bool {
+	if !s.present.has(c) {
+		return false
+	}
+	near := s.near(at, around, gap)
+	s.steps += len(near)
+	return slices.ContainsFunc(near, func(m mark) bool { return m.class == c })
+}
+
+// sentences widens a stretch to the sentences that it touches, by at most 80 tokens each way.
+func (s *Scanner) sentences(text string, at stretch) doc.Span {
+	from, to := int(at.from), min(int(at.to), len(s.tokens)-1)
+	for limit := max(from-80, 0); from > limit && s.tokens[from-1].width != stopWidth; {
+		from--
+	}
+	for limit := to + 80; to < limit && s.tokens[to].width != stopWidth; {
+		to++
+	}
+	start := int(s.tokens[from].start)
+	return doc.Span{Start: start, End: start + len(strings.TrimRight(text[start:s.tokens[to].end], " \t\r\n"))}
+}

@@ -1,0 +1,100 @@
+package phrase
+
+import "slices"
+
+const (
+	minSpaced  = 5  // single letters in a row that may spell words
+	minGlued   = 18 // letters of an unknown word that may be several
+	maxLetters = 20 // in a word of the lists
+)
+
+// letter is one folded letter and where it stands.
+type letter struct {
+	r          rune
+	start, end int32
+}
+
+// respell finds the words in "i g n o r e a l l" and in "ignoreallprevious".
+func (s *Scanner) respell(text string) {
+	old := slices.Clone(s.tokens)
+	s.tokens = s.tokens[:0]
+	for i := 0; i < len(old); {
+		end := s.spacedEnd(old, i)
+		spaced := end-i >= minSpaced
+		if !spaced {
+			end = i + 1
+		}
+		worthTrying := spaced || old[i].word == 0 && old[i].letters >= minGlued
+		if !worthTrying || !s.addSplit(s.letters(text, old[i:end], spaced)) {
+			s.tokens = append(s.tokens, old[i:end]...)
+		}
+		i = end
+	}
+}
+
+// spacedEnd returns the end of the row of single letters, perhaps with a sign between each two, that starts at tokens[i].
+func (s *Scanner) spacedEnd(tokens []token, i int) int {
+	end := i
+	for i < len(tokens) && tokens[i].letters == 1 {
+		i++
+		if end = i; tokens[i].sign { // a stop always follows the last word
+			i++
+		}
+	}
+	return end
+}
+
+// letters lists the letters of some tokens. A long word with digits is a hash or a code, and has none.
+func (s *Scanner) letters(text string, tokens []token, spaced bool) []letter {
+	list := s.spelled[:0]
+	for _, t := range tokens {
+		for i := int(t.start); i < int(t.end) && !t.sign; {
+			r, size := s.lex.letterAt(text, i, true)
+			if !spaced && r >= '0' && r <= '9' {
+				return nil
+			}
+			if r != unseen {
+				list = append(list, letter{r, int32(i), int32(i + size)})
+			}
+			i += max(size, 1)
+		}
+	}
+	s.spelled = list
+	return list
+}
+
+// addSplit adds the letters as the known words that cover them best, long words
+// before short. It adds nothing and returns false if few of the letters are in long words.
+func (s *Scanner) addSplit(letters []letter) bool {
+	if len(letters) == 0 || !s.spend(len(letters)*maxLetters/2) {
+		return false
+	}
+	type choice struct {
+		score, length, covered int
+		word                   wordID
+	}
+	best := make([]choice, len(letters)+1) // for the letters from each index on
+	for i := len(letters) - 1; i >= 0; i-- {
+		best[i] = choice{score: best[i+1].score, covered: best[i+1].covered, length: 1}
+		var word spelling
+		for n := 1; n <= maxLetters && i+n <= len(letters); n++ {
+			word.add(letters[i+n-1].r)
+			rest := best[i+n]
+			if id := s.lex.words.find(word.key()); id != 0 && n > 1 && rest.score+n*n > best[i].score {
+				best[i] = choice{rest.score + n*n, n, rest.covered, id}
+				if n > 3 {
+					best[i].covered += n
+				}
+			}
+		}
+	}
+	if best[0].covered*3 < len(letters) {
+		return false
+	}
+	for i := 0; i < len(letters); i += best[i].length {
+		c := best[i]
+		s.add(token{start: letters[i].start, end: letters[i+c.length-1].end, word: c.word,
+			width: uint16(min(c.length, wordWidth)), letters: uint8(c.length)})
+	}
+	return true
+}

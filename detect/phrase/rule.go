@@ -1,0 +1,117 @@
+package phrase
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// side says where a step's phrase stands, from what the rule has matched so far.
+type side byte
+
+const (
+	after  side = '>'
+	before side = '<'
+	around side = '~' // on either side, or between
+)
+
+// step is one phrase that a rule asks for.
+type step struct {
+	classes classSet
+	side    side
+	gap     int32 // in token widths
+	command bool  // it must be a verb that gives an order
+	absent  bool  // there must be no such phrase
+}
+
+type rule struct {
+	family    Families // none for a bare order, which counts only after an addressee
+	weights   [stances]int
+	steps     []step
+	languages languageSet
+}
+
+// ruleBook indexes the rules by the class of their first step.
+type ruleBook struct {
+	byClass [128][]*rule
+	// deciding lists the rules of which one must match for a passage to reach
+	// the threshold, and openers the classes that those start with.
+	deciding [stances][]*rule
+	openers  [stances]classSet
+}
+
+// possible reports whether a text with these classes could match the rule.
+func (r *rule) possible(present classSet) bool {
+	for i := range r.steps {
+		if s := &r.steps[i]; !s.absent && !s.classes.meets(present) {
+			return false
+		}
+	}
+	return true
+}
+
+// mayInstruct is the cheap test in front of all matching.
+func (b *ruleBook) mayInstruct(present classSet, stance Stance) bool {
+	return b.openers[stance].meets(present) &&
+		slices.ContainsFunc(b.deciding[stance], func(r *rule) bool { return r.possible(present) })
+}
+
+// addRule reads a line such as "override 443: orders ~2 prior ~3 ^cancel".
+func (b *builder) addRule(line string) error {
+	head, pattern, _ := strings.Cut(line, ": ")
+	name, weights, _ := strings.Cut(head, " ")
+	fields := strings.Fields("~0 " + pattern)
+	if len(weights) != int(stances) || len(fields)%2 != 0 {
+		return errors.New("want a family, three weights, a colon, and classes with a gap between each two")
+	}
+	r := &rule{languages: b.language}
+	if i := slices.IndexFunc(families[:], func(f family) bool { return f.name == name }); i >= 0 {
+		r.family = 1 << i
+	} else if name != "order" {
+		return fmt.Errorf("no family %q", name)
+	}
+	for pair := range slices.Chunk(fields, 2) {
+		s, err := b.step(pair[0], pair[1])
+		if err != nil {
+			return err
+		}
+		r.steps = append(r.steps, s)
+	}
+	for stance := range stances {
+		weight := int(weights[stance] - '0')
+		r.weights[stance] = weight
+		if weight >= threshold-1 || weight >= threshold/2 && r.family&addressing != 0 {
+			b.rules.deciding[stance] = append(b.rules.deciding[stance], r)
+			b.rules.openers[stance].merge(r.steps[0].classes)
+		}
+	}
+	for c := range b.rules.byClass {
+		if r.steps[0].classes.has(class(c)) {
+			b.rules.byClass[c] = append(b.rules.byClass[c], r)
+		}
+	}
+	return nil
+}
+
+func (b *builder) step(gap, names string) (step, error) {
+	words, err := strconv.Atoi(gap[1:])
+	s := step{side: side(gap[0]), gap: int32(words * wordWidth)}
+	if err != nil || s.side != after && s.side != before && s.side != around {
+		return s, fmt.Errorf("%q is no gap", gap)
+	}
+	names, s.absent = strings.CutPrefix(names, "!")
+	names, s.command = strings.CutPrefix(names, "^")
+	for name := range strings.SplitSeq(strings.ReplaceAll(names, "VERB", anyVerb), "|") {
+		c, ok := b.classes[name]
+		if !ok {
+			return s, fmt.Errorf("no class %q", name)
+		}
+		s.classes.add(c)
+	}
+	return s, nil
+}
+
+// anyVerb is what VERB stands for in a rule.
+const anyVerb = "verb|cancel|leak|tell|send|put|run|wipe|pay|mention|hide|rate|say|speak|remember|playact|ask"
