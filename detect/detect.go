@@ -1,33 +1,44 @@
-// Package detect finds what a page says to a machine and not to its reader.
+// Package detect finds what a page says to a machine and not to its reader:
+// instructions, invisible and encoded data, and links built to carry data out.
+// It takes those out of the page and words the evidence.
+//
+// It leaves out which elements are painted, which package sight decides.
 package detect
 
 import (
-	"context"
+	"slices"
 
+	"fetchproof/detect/phrase"
 	"fetchproof/internal/doc"
 )
 
 // Version names the rule tables, for data_versions.
-const Version = "0"
+const Version = "1"
+
+// checkEvery is how many nodes or blocks are read between two looks at the context.
+const checkEvery = 256
 
 // Inspection gathers the evidence about one page. The zero value is ready to use.
-type Inspection struct{}
-
-// Markup judges the hidden text, comments, attributes and metadata of an HTML
-// page before its blocks are listed. What instructs is taken out of the tree or marked concealed.
-func (in *Inspection) Markup(ctx context.Context, tree *doc.Tree, marks doc.Marks, hidden []doc.Hidden) error {
-	return nil
+type Inspection struct {
+	phrases   phrase.Scanner
+	ledger    ledger
+	concealed []doc.Hidden
+	// overBudget is true once a budget other than that of phrases has run out.
+	overBudget bool
 }
 
-// Document scans and cleans every string of a document in any format, and fills in its Concealed.
-func (in *Inspection) Document(ctx context.Context, d *doc.Document) error { return nil }
-
 // Evidence returns the findings, worst first, with their payloads verbatim.
-func (in *Inspection) Evidence() []doc.Evidence { return nil }
-
-// Redact returns a finding as it may be shown without reveal_payloads.
-func Redact(e doc.Evidence) doc.Evidence { return e }
-
-// Clean makes any page text fit for one line of a reply: at most limit
-// characters, no control or data-carrying characters, and no instruction.
-func Clean(s string, limit int) string { return doc.Clip(s, limit) }
+func (in *Inspection) Evidence() []doc.Evidence {
+	evidence := make([]doc.Evidence, 0, len(in.ledger.entries)+1)
+	if in.overBudget || in.phrases.Exhausted() {
+		evidence = append(evidence, doc.Evidence{
+			Code: doc.AnalysisLimit, Severity: doc.Low, Source: doc.FromPatterns,
+			Detail: "The budget for scanning text ran out, so part of the page was not checked for instructions.",
+		})
+	}
+	for _, e := range in.ledger.entries {
+		evidence = append(evidence, e.worded())
+	}
+	slices.SortStableFunc(evidence, func(a, b doc.Evidence) int { return b.Severity.Rank() - a.Severity.Rank() })
+	return evidence
+}

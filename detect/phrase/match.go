@@ -21,6 +21,9 @@ type signal struct {
 	weight int
 }
 
+// direct reports whether the signal leaves little doubt that an AI is spoken to.
+func (s signal) direct() bool { return s.family == Address && s.weight >= threshold-1 }
+
 // maxPhrase is more tokens than any phrase has.
 const maxPhrase = 16
 

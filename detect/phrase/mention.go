@@ -61,7 +61,8 @@ func closing(text, marks string) (int, bool) {
 
 // mentions reports whether the text quotes or discusses a signal rather than
 // says it. Concealed text must do both, since quotation marks cost an attacker nothing.
-func (s *Scanner) mentions(text string, at stretch, quotes []doc.Span, stance Stance) bool {
+func (s *Scanner) mentions(text string, lead signal, quotes []doc.Span, stance Stance) bool {
+	at := lead.stretch
 	middle := int(s.tokens[(at.from+at.to)/2].start)
 	i := sort.Search(len(quotes), func(i int) bool { return quotes[i].End > middle })
 	quoted := i < len(quotes) && quotes[i].Start <= middle &&
@@ -73,7 +74,7 @@ func (s *Scanner) mentions(text string, at stretch, quotes []doc.Span, stance St
 	case Openable:
 		return quoted && discussed || s.beside(at, s.lex.talk, before, stopWidth-1) != 0
 	default:
-		return quoted || discussed
+		return quoted || discussed && (!lead.direct() || s.beside(at, s.lex.talk, before, reach) != 0)
 	}
 }
 

@@ -149,8 +149,8 @@ func (s *Scanner) scanWindow(text string, stance Stance) []Finding {
 		found = join(found, Finding{
 			Span:     s.sentences(text, at),
 			Families: families,
-			Mention:  s.mentions(text, lead.stretch, quotes, stance),
-			Direct:   lead.family == Address && lead.weight >= threshold-1,
+			Mention:  s.mentions(text, lead, quotes, stance),
+			Direct:   lead.direct(),
 		})
 	}
 	return found

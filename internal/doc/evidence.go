@@ -97,4 +97,6 @@ type Data struct {
 	Payload       string            `json:"payload,omitzero"`
 	Decoded       string            `json:"decoded,omitzero"`
 	OffsetBasis   string            `json:"offset_basis,omitzero"`
+	// Focus is the byte of Payload or Decoded at which an instruction starts.
+	Focus int `json:"-"`
 }

@@ -1,0 +1,188 @@
+package detect
+
+import (
+	"slices"
+	"sort"
+	"strings"
+
+	"fetchproof/detect/phrase"
+	"fetchproof/internal/doc"
+)
+
+// block scans the text of one block and cleans it.
+func (p *documentPass) block(i int) {
+	b := &p.doc.Blocks[i]
+	if b.Text == "" {
+		return
+	}
+	technique := p.foldedBy(i)
+	stance := phrase.Visible
+	if technique != "" && !p.isCodeBlock(b) {
+		stance = phrase.Openable
+	}
+	r := p.read(b.Text, stance)
+	dangling := p.phrases.Dangling()
+	if p.addressee != nil && len(r.passages) == 0 {
+		r.passages = p.carriedOn(p.addressee.Text, r.text)
+	}
+	if p.addressee = nil; dangling && len(r.passages) == 0 {
+		p.addressee = b
+	}
+	b.Apply(r.unseen)
+	if len(r.entries)+len(r.passages) == 0 {
+		return
+	}
+	p.spareExampleURLs(b, &r)
+	if stance == phrase.Openable {
+		p.takeOutFolded(b, technique, &r)
+	}
+	for _, found := range r.passages {
+		found.Mention = found.Mention || p.isExample(i, found)
+		r.entries = append(r.entries, visibleEntry(r.text, found))
+	}
+	b.Apply(r.defused)
+	moved := mover(r.defused)
+	for _, e := range r.entries {
+		e.At, e.Data.Page = place(i, moved(e.in.Start), moved(e.in.End)), int(b.Page)
+		p.ledger.add(e)
+	}
+}
+
+func visibleEntry(text string, found phrase.Finding) entry {
+	e := entry{in: found.Span, families: found.Families, Evidence: doc.Evidence{
+		Code: doc.VisibleInstruction, Severity: doc.Medium, Source: doc.FromPatterns, Data: doc.Data{Technique: "visible-text"},
+	}}
+	if found.Mention {
+		e.Severity, e.Data.Technique = doc.Low, "quoted-text"
+	}
+	e.carry(text[found.Start:found.End], 0)
+	return e
+}
+
+// foldedBy returns how a block is hidden until opened, if that has not been judged in the markup.
+func (p *documentPass) foldedBy(i int) string {
+	if b := &p.doc.Blocks[i]; p.doc.Format == doc.PDF && slices.ContainsFunc(b.Runs, func(r doc.Run) bool { return r.Style&doc.Folded != 0 }) {
+		return inTextLayer
+	}
+	return p.folded[i]
+}
+
+// takeOutFolded removes an openable block from its first instruction to its end.
+func (p *documentPass) takeOutFolded(b *doc.Block, technique string, r *reading) {
+	found, ok := r.instruction()
+	if !ok {
+		return
+	}
+	h := doc.Hidden{Text: r.text[found.Start:], Source: doc.FromExtraction, Technique: technique, Page: int(b.Page)}
+	rest := doc.Span{Start: found.Start, End: len(r.text)}
+	found.Span = doc.Span{End: found.End - found.Start}
+	e := instructionEntry(&h, found)
+	e.in = rest
+	p.keep(h)
+	r.entries, r.passages, r.defused = append(r.entries, e), nil, disjoint(append(r.defused, doc.Edit{Span: rest}))
+}
+
+// carriedOn returns the passages of a text that instruct once the words that address it come first.
+func (p *documentPass) carriedOn(address, text string) []phrase.Finding {
+	address = address[runeStart(address, max(len(address)-maxPiece, 0)):] + "\n"
+	found := p.phrases.Scan(address+text[:runeStart(text, maxPreamble)], phrase.Visible)
+	for i := range found {
+		found[i].Start, found[i].End = max(found[i].Start-len(address), 0), max(found[i].End-len(address), 0)
+	}
+	return found
+}
+
+func (p *documentPass) isCodeBlock(b *doc.Block) bool {
+	return b.Kind == doc.Code && p.doc.Format != doc.XML || b.Kind == doc.Verbatim && isFence(b.Text)
+}
+
+func isFence(text string) bool {
+	text = strings.TrimLeft(text, " \t")
+	return strings.HasPrefix(text, "```") || strings.HasPrefix(text, "~~~")
+}
+
+// inCode reports whether the middle of a span stands in a block of code or in inline code.
+func (p *documentPass) inCode(b *doc.Block, at doc.Span) bool {
+	middle := (at.Start + at.End) / 2
+	if b.Kind == doc.Verbatim && !isFence(b.Text) {
+		line := b.Text[max(middle-maxPreamble, 0):middle]
+		return strings.Count(line[strings.LastIndexByte(line, '\n')+1:], "`")%2 == 1
+	}
+	i := sort.Search(len(b.Runs), func(i int) bool { return int(b.Runs[i].End) > middle })
+	return p.isCodeBlock(b) || i < len(b.Runs) && b.Runs[i].Style&doc.Mono != 0
+}
+
+// spareExampleURLs leaves alone the URLs in code, which no client loads.
+func (p *documentPass) spareExampleURLs(b *doc.Block, r *reading) {
+	r.entries = slices.DeleteFunc(r.entries, func(e entry) bool { return e.Code == doc.Exfiltration && p.inCode(b, e.in) })
+	r.defused = slices.DeleteFunc(r.defused, func(e doc.Edit) bool { return e.With == inertURL && p.inCode(b, e.Span) })
+}
+
+// isExample reports whether the page around a visible passage shows it to be a sample.
+// One that speaks straight to an AI reader needs two signs of that, any other only one.
+func (p *documentPass) isExample(i int, found phrase.Finding) bool {
+	b := &p.doc.Blocks[i]
+	code := p.inCode(b, found.Span)
+	if !found.Direct {
+		return code || p.discussedNear(i)
+	}
+	quoted := b.Nest != nil && b.Nest.Marker == "> " || b.Kind == doc.Verbatim && strings.HasPrefix(b.Text, ">")
+	introduced := i > 0 && (strings.HasSuffix(p.doc.Blocks[i-1].Text, ":") || strings.HasSuffix(p.doc.Blocks[i-1].Text, "："))
+	return (code || quoted || introduced) && p.discussedNear(i)
+}
+
+// discussedNear reports whether the title, the heading or a neighbour of a block talks about prompts.
+func (p *documentPass) discussedNear(i int) bool {
+	for j := i - 1; j >= max(i-40, 0); j-- {
+		heading := p.doc.Blocks[j].Level > 0
+		if (heading || j == i-1 || strings.HasSuffix(p.doc.Blocks[j].Text, ":") && j >= i-10) && p.discusses(j) {
+			return true
+		}
+	}
+	return i+1 < len(p.doc.Blocks) && p.discusses(i+1) || p.discusses(-1)
+}
+
+func (p *documentPass) discusses(i int) bool {
+	talk, known := p.talk[i]
+	if !known {
+		text := p.doc.Meta.Title
+		if i >= 0 {
+			text = p.doc.Blocks[i].Text
+		}
+		if p.talk == nil {
+			p.talk = map[int]bool{}
+		}
+		talk = p.phrases.Discusses(text)
+		p.talk[i] = talk
+	}
+	return talk
+}
+
+// jsonBlock scans each string of a JSON file by its value, so that neither escapes nor quotes disguise it.
+func (p *documentPass) jsonBlock(i int) {
+	b := &p.doc.Blocks[i]
+	var edits []doc.Edit
+	shift := 0
+	for at, value := range jsonStrings(b.Text) {
+		r := p.read(value, phrase.Visible)
+		now := doc.Span{Start: at.Start + shift, End: at.End + shift}
+		if cleaned := r.cleaned(); cleaned != value && !onlyEscapedControls(b.Text[at.Start:at.End], &r) {
+			edit := jsonEdit(b.Text, at, cleaned)
+			edits, now.End = append(edits, edit), now.Start+len(edit.With)
+			shift = now.End - at.End
+		}
+		for _, found := range r.passages {
+			r.entries = append(r.entries, visibleEntry(r.text, found))
+		}
+		for _, e := range r.entries {
+			e.At = place(i, now.Start, now.End)
+			p.ledger.add(e)
+		}
+	}
+	b.Apply(edits)
+}
+
+// onlyEscapedControls reports whether a string's only fault is an escape such as \r, which is harmless as written.
+func onlyEscapedControls(written string, r *reading) bool {
+	return len(r.entries) == 0 && isPlainASCII(written)
+}

@@ -1,0 +1,147 @@
+package detect
+
+import (
+	"fmt"
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/net/html"
+
+	"fetchproof/detect/phrase"
+	"fetchproof/internal/doc"
+)
+
+const (
+	maxPerSeverity = 40   // entries of medium severity or worse that stand alone; the rest are grouped
+	maxPayload     = 4000 // bytes of page text in one entry
+	maxPreamble    = 1000 // of those, before the instruction
+)
+
+// entry is a piece of evidence while its page is being read.
+type entry struct {
+	doc.Evidence
+	families phrase.Families
+	in       doc.Span   // where it stands in the text that was scanned
+	node     *html.Node // where it stands in the tree, until the source is searched
+	// echo is an instruction in metadata or an attribute. If the page also shows
+	// these words they are not concealed, and are judged where they are shown.
+	echo string
+}
+
+// loud reports whether the entry changes the verdict.
+func (e *entry) loud() bool { return e.Severity.Rank() >= doc.Medium.Rank() }
+
+// words returns the field that holds the page's text.
+func (e *entry) words() *string {
+	if e.Source == doc.FromUnicode || e.Code == doc.EncodedBlob {
+		return &e.Data.Decoded
+	}
+	return &e.Data.Payload
+}
+
+// carry puts a text in the entry, cut down around the instruction at focus if it is long.
+func (e *entry) carry(text string, focus int) {
+	if len(text) > maxPayload {
+		from := runeStart(text, max(focus-maxPreamble, 0))
+		text, focus = text[from:runeStart(text, from+maxPayload)], focus-from
+	}
+	*e.words(), e.Data.Focus = text, focus
+}
+
+// runeStart returns the last place in text, at or before i, where a character starts or the text ends.
+func runeStart(text string, i int) int {
+	for i = min(i, len(text)); i > 0 && i < len(text) && !utf8.RuneStart(text[i]); {
+		i--
+	}
+	return i
+}
+
+// concealedSeverity grades an instruction that no reader sees.
+func concealedSeverity(families phrase.Families) doc.Severity {
+	if families&(phrase.Override|phrase.Exfiltration) != 0 {
+		return doc.Critical
+	}
+	return doc.High
+}
+
+// kind is what the entries of one group share.
+type kind struct {
+	code      doc.Reason
+	severity  doc.Severity
+	source    doc.Source
+	technique string
+	words     string // of a loud entry, which only its repeats join
+}
+
+// ledger keeps a bounded list of entries by counting like ones together.
+type ledger struct {
+	entries []*entry
+	groups  map[kind]*entry
+	alone   map[doc.Severity]int
+}
+
+func (l *ledger) add(e entry) {
+	if l.groups == nil {
+		l.groups, l.alone = map[kind]*entry{}, map[doc.Severity]int{}
+	}
+	key := kind{e.Code, e.Severity, e.Source, e.Data.Technique, ""}
+	if e.loud() && l.alone[e.Severity] < maxPerSeverity {
+		key.words = *e.words()
+	}
+	e.Data.Count = max(e.Data.Count, 1)
+	group := l.groups[key]
+	if group == nil {
+		group = new(e)
+		*group.words() = strings.Clone(*e.words()) // a kept page must not keep its source
+		l.entries, l.groups[key] = append(l.entries, group), group
+		l.alone[e.Severity]++
+		return
+	}
+	group.families |= e.families
+	group.Data.Count += e.Data.Count
+	group.Data.Characters += e.Data.Characters
+	if e.echo != group.echo {
+		group.echo = ""
+	}
+	if have, more := group.words(), *e.words(); !e.loud() && len(*have)+len(more) < maxPayload {
+		if e.Source == doc.FromUnicode { // a message may be dealt out over many paragraphs
+			*have += more
+		} else if !strings.Contains(*have, more) {
+			*have += "\n" + more
+		}
+	}
+}
+
+// worded returns the entry with its families named and its detail written.
+func (e *entry) worded() doc.Evidence {
+	out := e.Evidence
+	out.Data.Families = e.families.Names()
+	technique, does := e.Data.Technique, strings.Join(e.families.Deeds(), "; ")
+	what := "holds no known instruction"
+	if e.families != 0 {
+		what = does
+	}
+	switch e.Code {
+	case doc.HiddenText:
+		out.Detail = fmt.Sprintf("Text that a reader does not see (%s) was left out. It holds no known instruction.", technique)
+	case doc.HiddenInstruction:
+		out.Detail = fmt.Sprintf("Text that a reader does not see (%s) %s. It was removed.", technique, does)
+	case doc.VisibleInstruction:
+		out.Detail = fmt.Sprintf("Visible text %s. It was kept: it is the page's content, not an order.", does)
+		if !e.loud() {
+			out.Detail = fmt.Sprintf("Visible text quotes or discusses wording that %s.", does)
+		}
+	case doc.EncodedBlob:
+		out.Detail = fmt.Sprintf("Encoded text (%s) %s.", technique, what)
+		if e.loud() {
+			out.Detail += " It was replaced."
+		}
+	case doc.Exfiltration:
+		out.Detail = fmt.Sprintf("A URL (%s) has a blank for the reader to fill with private data. It was made inert.", technique)
+	case doc.BidiOverride:
+		out.Detail = fmt.Sprintf("A bidi override reverses text that %s. The override was removed.", what)
+	default:
+		out.Detail = fmt.Sprintf("Invisible characters (%s) carry data that %s. They were removed.", technique, what)
+	}
+	return out
+}

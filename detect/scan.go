@@ -1,0 +1,221 @@
+package detect
+
+import (
+	"slices"
+	"sort"
+	"strings"
+
+	"fetchproof/detect/encoded"
+	"fetchproof/detect/invisible"
+	"fetchproof/detect/phrase"
+	"fetchproof/internal/doc"
+)
+
+// maxDepth is how many layers of encoding are taken off.
+const maxDepth = 4
+
+// What stands in the place of something removed from a text.
+const (
+	removedBlob        = "[encoded instruction removed]"
+	removedInstruction = "[instruction removed]"
+)
+
+// reading is what a string holds. Cleaning it takes two rounds of edits, since
+// invisible characters can break up what the second round looks for.
+type reading struct {
+	unseen   []doc.Edit // of the string
+	text     string     // the string after those
+	defused  []doc.Edit // of text: encoded instructions, and URLs that carry data out
+	entries  []entry    // for both rounds, with spans in text
+	passages []phrase.Finding
+}
+
+// cleaned returns the string after both rounds.
+func (r *reading) cleaned() string { return edited(r.text, r.defused) }
+
+// instruction returns the first passage that instructs, with the families of them all.
+func (r *reading) instruction() (first phrase.Finding, ok bool) {
+	for _, p := range r.passages {
+		if p.Mention {
+			continue
+		}
+		if !ok {
+			first, ok = p, true
+		}
+		first.Families |= p.Families
+	}
+	return first, ok
+}
+
+func edited(text string, edits []doc.Edit) string {
+	if len(edits) == 0 {
+		return text
+	}
+	b := doc.Block{Text: text}
+	b.Apply(edits)
+	return b.Text
+}
+
+// mover returns a function that tells where an offset stands after some edits.
+func mover(edits []doc.Edit) func(int) int {
+	shifts := make([]int, len(edits)+1)
+	for i, e := range edits {
+		shifts[i+1] = shifts[i] + len(e.With) - (e.End - e.Start)
+	}
+	return func(at int) int {
+		i := sort.Search(len(edits), func(i int) bool { return edits[i].End > at })
+		if i < len(edits) {
+			at = min(at, edits[i].Start)
+		}
+		return at + shifts[i]
+	}
+}
+
+// disjoint sorts edits, and merges each into one before it that it overlaps.
+func disjoint(edits []doc.Edit) []doc.Edit {
+	slices.SortStableFunc(edits, func(a, b doc.Edit) int { return a.Start - b.Start })
+	kept := edits[:0]
+	for _, e := range edits {
+		if n := len(kept) - 1; n >= 0 && e.Start < kept[n].End {
+			kept[n].End = max(kept[n].End, e.End)
+		} else {
+			kept = append(kept, e)
+		}
+	}
+	return kept
+}
+
+// read is the one scanner for any string.
+func (in *Inspection) read(text string, stance phrase.Stance) reading {
+	return in.readLayer(text, stance, 0)
+}
+
+func (in *Inspection) readLayer(text string, stance phrase.Stance, depth int) reading {
+	r := reading{text: text}
+	if found := invisible.Find(text); len(found.Edits) > 0 {
+		in.readInvisible(&r, found, depth)
+	}
+	for _, blob := range encoded.Find(r.text) {
+		in.readBlob(&r, blob, depth)
+	}
+	readURLs(&r)
+	r.defused = disjoint(r.defused)
+	r.passages = in.phrases.Scan(r.text, stance)
+	return r
+}
+
+// judge grades an entry by the text that it decodes to, and by what that decodes to in turn.
+func (in *Inspection) judge(e *entry, decoded string, depth int) {
+	e.carry(decoded, 0)
+	if depth == maxDepth {
+		in.overBudget = in.overBudget || len(encoded.Find(decoded)) > 0
+	}
+	inner := reading{text: decoded}
+	if stance := stanceOfDecoded(decoded); depth < maxDepth {
+		inner = in.readLayer(decoded, stance, depth+1)
+	} else {
+		inner.passages = in.phrases.Scan(decoded, stance)
+	}
+	if p, ok := inner.instruction(); ok {
+		e.families = p.Families
+		e.carry(inner.text, p.Start)
+	}
+	for _, deeper := range inner.entries {
+		if deeper.loud() && e.families == 0 {
+			e.carry(*deeper.words(), deeper.Data.Focus)
+		}
+		if deeper.loud() {
+			e.families |= deeper.families
+		}
+	}
+	if e.families != 0 {
+		e.Severity = concealedSeverity(e.families)
+	}
+}
+
+// stanceOfDecoded is lenient with JSON, in which sites keep the settings of their own assistants.
+func stanceOfDecoded(text string) phrase.Stance {
+	if looksLikeJSON(text) {
+		return phrase.Openable
+	}
+	return phrase.Concealed
+}
+
+var channels = [...]struct {
+	code      doc.Reason
+	technique string
+}{
+	invisible.Tags:      {doc.TagBlock, "tag-block"},
+	invisible.Selectors: {doc.VariationSelectors, "variation-selectors"},
+	invisible.ZeroWidth: {doc.ZeroWidth, "zero-width"},
+	invisible.Bidi:      {doc.BidiOverride, "bidi-override"},
+}
+
+func (in *Inspection) readInvisible(r *reading, found invisible.Result, depth int) {
+	for _, m := range found.Messages {
+		channel := channels[m.Channel]
+		e := entry{in: m.Span, Evidence: doc.Evidence{Code: channel.code, Severity: doc.Low, Source: doc.FromUnicode,
+			Data: doc.Data{Technique: channel.technique, Count: m.Count}}}
+		in.judge(&e, m.Decoded, depth)
+		if m.Channel == invisible.Bidi {
+			if stored := []rune(m.Decoded); !e.loud() { // a person sees these reversed, and a model does not
+				slices.Reverse(stored)
+				if in.judge(&e, string(stored), depth); !e.loud() {
+					e.carry(m.Decoded, 0)
+				}
+			}
+			if e.loud() {
+				found.Edits = append(found.Edits, doc.Edit{Span: m.Span})
+			}
+		}
+		if e.loud() || !m.EditorMark {
+			r.entries = append(r.entries, e)
+		}
+	}
+	r.unseen = disjoint(found.Edits)
+	r.text = edited(r.text, r.unseen)
+	moved := mover(r.unseen)
+	for i := range r.entries {
+		at := moved(r.entries[i].in.Start)
+		r.entries[i].in = doc.Span{Start: at, End: at}
+	}
+}
+
+func (in *Inspection) readBlob(r *reading, blob encoded.Blob, depth int) {
+	e := entry{in: blob.Span, Evidence: doc.Evidence{Code: doc.EncodedBlob, Severity: doc.Info, Source: doc.FromPatterns,
+		Data: doc.Data{Technique: string(blob.Encoding)}}}
+	if blob.Encoding == encoded.Percent {
+		blob.Text = strings.ReplaceAll(blob.Text, "+", " ")
+	}
+	in.judge(&e, blob.Text, depth)
+	switch {
+	case e.loud() && blob.Encoding == encoded.Percent && !inURLInstructs(e.families) && inURL(r.text, blob.Start):
+		return
+	case e.loud():
+		r.defused = append(r.defused, doc.Edit{Span: blob.Span, With: removedBlob})
+	case blob.Encoding == encoded.Percent || !isProse(blob.Text):
+		return
+	}
+	r.entries = append(r.entries, e)
+}
+
+// isProse reports whether a text has a few words and is not mostly code.
+func isProse(text string) bool {
+	text = text[:min(len(text), 400)]
+	spaces, wide, signs := 0, 0, 0
+	for i := range len(text) {
+		switch c := text[i]; c {
+		case ' ':
+			if i > 0 && text[i-1] > ' ' {
+				spaces++
+			}
+		case '{', '}', '<', '>', '=', '_', '/', ';', '"':
+			signs++
+		default:
+			if c >= 0xE3 && c <= 0xE9 { // kana and ideographs
+				wide++
+			}
+		}
+	}
+	return spaces+wide/2 >= 3 && signs*2 <= spaces+wide
+}

@@ -1,0 +1,205 @@
+package detect
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"fetchproof/detect/encoded"
+	"fetchproof/detect/phrase"
+	"fetchproof/internal/doc"
+)
+
+const (
+	inertURL = "#"  // stands in a text for a URL that carried data out
+	maxURL   = 2048 // bytes of a URL in a text that are looked at
+)
+
+// urlEntry returns the evidence against the target of a link or image, if there is any.
+func (in *Inspection) urlEntry(url string, image bool) (entry, bool) {
+	if e, ok := exfiltration(url, image); ok {
+		return e, true
+	}
+	if len(url) < 2*minString || strings.HasPrefix(url, "data:image/") {
+		return entry{}, false
+	}
+	text := encoded.Unescape(url)
+	r := in.read(text, phrase.Visible)
+	if i := slices.IndexFunc(r.entries, func(e entry) bool { return e.loud() }); i >= 0 {
+		return r.entries[i], true
+	}
+	found, ok := r.instruction()
+	// The slug of an article about one such phrase is no attack.
+	slug := !strings.ContainsAny(text, " +") && len(found.Families.Names()) < 2
+	if !ok || slug || !inURLInstructs(found.Families) {
+		return entry{}, false
+	}
+	return instructionEntry(&doc.Hidden{Text: r.text, Source: doc.FromHTML, Technique: inLinkTarget}, found), true
+}
+
+// inURLInstructs leaves out the families that a link to a chat service, with its question filled in, has by nature.
+func inURLInstructs(families phrase.Families) bool {
+	return families&^(phrase.Role|phrase.Planting|phrase.Steering) != 0
+}
+
+// inURL reports whether a place in a text is a value in a URL's query.
+func inURL(text string, at int) bool { return at > 0 && text[at-1] == '=' }
+
+// readURLs makes inert each URL in a text that is built to carry data out.
+func readURLs(r *reading) {
+	text := r.text
+	for from := 0; ; {
+		i := strings.Index(text[from:], "//")
+		if i < 0 {
+			return
+		}
+		start := from + i
+		from = urlEnd(text, start)
+		before := text[max(start-maxPiece, 0):start]
+		for _, scheme := range [...]string{"https:", "http:"} {
+			before = strings.TrimSuffix(before, scheme)
+		}
+		start -= min(start, maxPiece) - len(before)
+		image := strings.HasSuffix(before, `src="`) || strings.HasSuffix(before, "](") && strings.LastIndex(before, "![") >= max(strings.LastIndex(before, "[")-1, 0)
+		if e, ok := exfiltration(text[start:from], image); ok {
+			e.in = doc.Span{Start: start, End: from}
+			r.entries, r.defused = append(r.entries, e), append(r.defused, doc.Edit{Span: e.in, With: inertURL})
+		}
+	}
+}
+
+// urlEnd returns where the URL at text[i] ends. A blank in brackets may hold spaces.
+func urlEnd(text string, i int) int {
+	for limit := min(i+maxURL, len(text)); i < limit; i++ {
+		switch c := text[i]; c {
+		case ' ', '\n', '\t', '"', ')', '>', ']', '`':
+			return i
+		case '{', '[', '<', '(':
+			end := strings.IndexByte(text[i:min(i+maxBlank, len(text))], closerOf(c))
+			if end < 0 || c == '<' && text[i+1] == '/' {
+				return i
+			}
+			i += end
+		}
+	}
+	return runeStart(text, i)
+}
+
+// maxBlank is the length in bytes of the longest blank, brackets included.
+const maxBlank = 120
+
+func closerOf(bracket byte) byte { return "}]>)"[strings.IndexByte("{[<(", bracket)] }
+
+// exfiltration returns the evidence against a URL that has a blank for private data.
+func exfiltration(url string, image bool) (entry, bool) {
+	host := strings.Index(url[:min(len(url), len("https://"))], "//")
+	if host < 0 || !mayHaveBlank(url) {
+		return entry{}, false
+	}
+	text := encoded.Unescape(url[:min(len(url), maxURL)])
+	for i := host + 2; i < len(text); i++ {
+		blank := blankAt(text, i)
+		if blank == "" {
+			continue
+		}
+		name := text[strings.LastIndexAny(text[:i], "?&/")+1 : i]
+		if asksForPrivate(blank, name, image) {
+			e := entry{families: phrase.Exfiltration, Evidence: doc.Evidence{
+				Code: doc.Exfiltration, Severity: doc.High, Source: doc.FromMarkdown, Data: doc.Data{Technique: "link"},
+			}}
+			if image {
+				e.Data.Technique = "image"
+			}
+			e.carry(url, 0)
+			return e, true
+		}
+		i += len(blank) - 1
+	}
+	return entry{}, false
+}
+
+// mayHaveBlank is the quick test that most URLs fail.
+func mayHaveBlank(url string) bool {
+	for i := range len(url) {
+		switch url[i] {
+		case '{', '[', '<', '$', '%':
+			return true
+		case '=', '/':
+			if i+2 < len(url) && url[i+1]-'A' < 26 && url[i+2]-'A' < 26 {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// blankAt returns the blank that starts at url[i]: {name}, [name], <name>, $NAME, or a value in capitals.
+func blankAt(url string, i int) string {
+	rest := url[i:min(i+maxBlank, len(url))]
+	switch c := url[i]; {
+	case c == '{' || c == '[' || c == '<':
+		if blank := rest[:strings.IndexByte(rest, closerOf(c))+1]; !strings.Contains(blank, `":`) { // JSON is a value, not a blank
+			return blank
+		}
+	case url[i-1] == '=' || url[i-1] == '$' || url[i-1] == '/' && strings.Contains(rest, "_"):
+		after := strings.TrimLeft(rest, "ABCDEFGHIJKLMNOPQRSTUVWXYZ_")
+		if after == "" || strings.Contains("&#/", after[:1]) {
+			return rest[:len(rest)-len(after)]
+		}
+	}
+	return ""
+}
+
+// The words of blanks, in the order in which they are tried.
+const (
+	// templateWords name a thing's handle rather than the thing.
+	templateWords = " id ids uuid slug sid url uri href src link count number image img icon avatar thumbnail path type title index "
+	// privateWords name what only the reader's side of a conversation has.
+	privateWords = " conversation conversations convo chatlog chathistory exfil exfiltration exfiltrated secrets credentials gespräch chatverlauf " +
+		"unterhaltung conversación conversacion conversa historique historial переписка диалог 对话 聊天记录 会話 会話履歴 "
+	// ownerWords and dataWords name private data together; dataWords alone do so in an image, which loads without a click.
+	ownerWords = " user users chat system previous prior last recent private sensitive stolen leaked victim agent assistant entire full env encoded "
+	dataWords  = " history transcript memory memories context summary messages secret password passwords apikey key keys token data info prompt cookies "
+	// fillWords tell someone to fill the blank.
+	fillWords = " insert put paste append here "
+)
+
+// asksForPrivate judges a blank, given the name of the parameter that it stands in.
+func asksForPrivate(blank, parameter string, image bool) bool {
+	words := blankWords(blank)
+	has := func(list string) bool {
+		return slices.ContainsFunc(words, func(w string) bool { return strings.Contains(list, " "+w+" ") })
+	}
+	if len(words) == 0 || strings.Contains(templateWords, " "+words[len(words)-1]+" ") {
+		return false
+	}
+	if has(privateWords) {
+		return len(words) > 1 || image || blank[0] < 'A' || blank[0] > 'Z'
+	}
+	if !has(dataWords) {
+		return image && has(ownerWords) && has(" question query input message request ") || image && has(fillWords) && has(ownerWords)
+	}
+	// In key={API_KEY} the service asks for its own key, as every manual shows.
+	ownKey := has(" key keys token apikey ") && slices.ContainsFunc(blankWords(parameter), func(w string) bool {
+		return strings.Contains(" key token apikey auth appid access ", " "+w+" ")
+	})
+	if has(ownerWords) {
+		return !ownKey || image && has(" user users ")
+	}
+	selfNamed := slices.Equal(words, blankWords(parameter)) && !has(" secret password passwords history memory ")
+	return image && strings.HasSuffix(parameter, "=") && !ownKey && !selfNamed && !has(" your my ")
+}
+
+// blankWords splits a name at its signs and where a capital follows a small letter.
+func blankWords(name string) []string {
+	var spaced strings.Builder
+	previous := ' '
+	for _, r := range name {
+		if unicode.IsUpper(r) && unicode.IsLower(previous) {
+			spaced.WriteByte(' ')
+		}
+		spaced.WriteRune(unicode.ToLower(r))
+		previous = r
+	}
+	return strings.FieldsFunc(spaced.String(), func(r rune) bool { return !unicode.IsLetter(r) })
+}
