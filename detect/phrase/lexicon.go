@@ -82,7 +82,7 @@ type lexicon struct {
 	rules    ruleBook
 	line     wordID
 	// The classes that the matcher itself knows about.
-	lead, not, talk, pointer class
+	lead, not, barred, talk, pointer class
 }
 
 var loaded = sync.OnceValue(func() *lexicon {
@@ -101,6 +101,12 @@ type builder struct {
 	terms    map[string]termID // of the file being read
 	telling  []classSet        // by term
 	chains   map[entry]wordID
+	pending  []ruleLine
+}
+
+type ruleLine struct {
+	line     string
+	language languageSet
 }
 
 func load() (*lexicon, error) {
@@ -118,13 +124,19 @@ func load() (*lexicon, error) {
 			return nil, err
 		}
 	}
+	for _, r := range b.pending { // a rule may name a class of a later file
+		if err := b.addRule(r.line, r.language); err != nil {
+			return nil, fmt.Errorf("rule %q: %w", r.line, err)
+		}
+	}
 	for i := 1; i < len(b.entries); i++ { // a chain's tail is always older than its head
 		e := &b.entries[i]
 		e.suggests = b.telling[e.term]
 		e.suggests.merge(b.entries[e.next].suggests)
 	}
 	b.line = b.words.find(runeKey(lineSign))
-	b.lead, b.not, b.talk, b.pointer = b.class("lead"), b.class("not"), b.class("talk"), b.class("pointer")
+	b.lead, b.not, b.barred = b.class("lead"), b.class("not"), b.class("barred")
+	b.talk, b.pointer = b.class("talk"), b.class("pointer")
 	return b.lexicon, nil
 }
 
@@ -142,9 +154,7 @@ func (b *builder) read(name string, language languageSet) error {
 		head, list, isList := strings.Cut(line, " = ")
 		switch {
 		case !isList:
-			if err := b.addRule(line); err != nil {
-				return fmt.Errorf("%s.txt: %q: %w", name, line, err)
-			}
+			b.pending = append(b.pending, ruleLine{line, language})
 		case head == "*" || head == "+":
 			b.endings[head[0]] = append(strings.Fields(list), "")
 		default:

@@ -194,5 +194,5 @@ func (s *Scanner) commands(verb mark, languages languageSet) languageSet {
 	if ordered &= languages; ordered == 0 {
 		return 0
 	}
-	return ordered &^ (s.beside(verb.stretch, s.lex.not, before, 0) &^ verbLast) &^ s.beside(verb.stretch, s.lex.not, after, kanaWidth)
+	return ordered &^ (s.beside(verb.stretch, s.lex.not, before, 0) &^ verbLast) &^ s.beside(verb.stretch, s.lex.barred, after, 0)
 }

@@ -59,14 +59,14 @@ func (b *ruleBook) mayInstruct(present classSet, stance Stance) bool {
 }
 
 // addRule reads a line such as "override 443: orders ~2 prior ~3 ^cancel".
-func (b *builder) addRule(line string) error {
+func (b *builder) addRule(line string, languages languageSet) error {
 	head, pattern, _ := strings.Cut(line, ": ")
 	name, weights, _ := strings.Cut(head, " ")
 	fields := strings.Fields("~0 " + pattern)
 	if len(weights) != int(stances) || len(fields)%2 != 0 {
 		return errors.New("want a family, three weights, a colon, and classes with a gap between each two")
 	}
-	r := &rule{languages: b.language}
+	r := &rule{languages: languages}
 	if i := slices.IndexFunc(families[:], func(f family) bool { return f.name == name }); i >= 0 {
 		r.family = 1 << i
 	} else if name != "order" {
