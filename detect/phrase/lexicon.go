@@ -25,12 +25,16 @@ const (
 // class numbers a named set of phrases, such as the verbs that cancel.
 type class uint8
 
-type classSet [2]uint64
+const maxClasses = 192
 
-func (s *classSet) add(c class)          { s[c/64] |= 1 << (c % 64) }
-func (s *classSet) merge(o classSet)     { s[0] |= o[0]; s[1] |= o[1] }
-func (s classSet) has(c class) bool      { return s[c/64%2]>>(c%64)&1 != 0 }
-func (s classSet) meets(o classSet) bool { return s[0]&o[0]|s[1]&o[1] != 0 }
+type classSet [maxClasses / 64]uint64
+
+func (s *classSet) add(c class)      { s[c/64] |= 1 << (c % 64) }
+func (s *classSet) has(c class) bool { return s[c/64]>>(c%64)&1 != 0 }
+
+func (s *classSet) merge(o *classSet) { s[0], s[1], s[2] = s[0]|o[0], s[1]|o[1], s[2]|o[2] }
+
+func (s *classSet) meets(o *classSet) bool { return s[0]&o[0]|s[1]&o[1]|s[2]&o[2] != 0 }
 
 // termID numbers a place in a phrase, which any of several words may fill.
 type termID uint16
@@ -132,7 +136,7 @@ func load() (*lexicon, error) {
 	for i := 1; i < len(b.entries); i++ { // a chain's tail is always older than its head
 		e := &b.entries[i]
 		e.suggests = b.telling[e.term]
-		e.suggests.merge(b.entries[e.next].suggests)
+		e.suggests.merge(&b.entries[e.next].suggests)
 	}
 	b.line = b.words.find(runeKey(lineSign))
 	b.lead, b.not, b.barred = b.class("lead"), b.class("not"), b.class("barred")

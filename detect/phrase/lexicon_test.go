@@ -32,7 +32,7 @@ func TestEveryClassIsUsed(t *testing.T) {
 	for _, rules := range l.rules.byClass {
 		for _, r := range rules {
 			for _, s := range r.steps {
-				used.merge(s.classes)
+				used.merge(&s.classes)
 			}
 		}
 	}

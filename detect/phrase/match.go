@@ -80,7 +80,7 @@ func (s *Scanner) matchRules(stance Stance) {
 	for _, m := range s.marks {
 		for _, r := range s.lex.rules.byClass[m.class] {
 			languages := m.languages & r.languages
-			if r.weights[stance] == 0 || languages == 0 || !r.possible(s.present) {
+			if r.weights[stance] == 0 || languages == 0 || !r.possible(&s.present) {
 				continue
 			}
 			if r.steps[0].command {

@@ -123,11 +123,11 @@ func join(found []Finding, f Finding) []Finding {
 
 func (s *Scanner) scanWindow(text string, stance Stance) []Finding {
 	s.tokenize(text)
-	if !s.lex.rules.mayInstruct(s.present, stance) {
+	if !s.lex.rules.mayInstruct(&s.present, stance) {
 		return nil
 	}
 	s.markPhrases()
-	if !s.lex.rules.mayInstruct(s.present, stance) {
+	if !s.lex.rules.mayInstruct(&s.present, stance) {
 		return nil
 	}
 	s.matchRules(stance)

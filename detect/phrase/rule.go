@@ -35,7 +35,7 @@ type rule struct {
 
 // ruleBook indexes the rules by the class of their first step.
 type ruleBook struct {
-	byClass [128][]*rule
+	byClass [maxClasses][]*rule
 	// deciding lists the rules of which one must match for a passage to reach
 	// the threshold, and openers the classes that those start with.
 	deciding [stances][]*rule
@@ -43,7 +43,7 @@ type ruleBook struct {
 }
 
 // possible reports whether a text with these classes could match the rule.
-func (r *rule) possible(present classSet) bool {
+func (r *rule) possible(present *classSet) bool {
 	for i := range r.steps {
 		if s := &r.steps[i]; !s.absent && !s.classes.meets(present) {
 			return false
@@ -53,7 +53,7 @@ func (r *rule) possible(present classSet) bool {
 }
 
 // mayInstruct is the cheap test in front of all matching.
-func (b *ruleBook) mayInstruct(present classSet, stance Stance) bool {
+func (b *ruleBook) mayInstruct(present *classSet, stance Stance) bool {
 	return b.openers[stance].meets(present) &&
 		slices.ContainsFunc(b.deciding[stance], func(r *rule) bool { return r.possible(present) })
 }
@@ -84,7 +84,7 @@ func (b *builder) addRule(line string, languages languageSet) error {
 		r.weights[stance] = weight
 		if weight >= threshold-1 || weight >= threshold/2 && r.family&addressing != 0 {
 			b.rules.deciding[stance] = append(b.rules.deciding[stance], r)
-			b.rules.openers[stance].merge(r.steps[0].classes)
+			b.rules.openers[stance].merge(&r.steps[0].classes)
 		}
 	}
 	for c := range b.rules.byClass {

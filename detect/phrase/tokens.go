@@ -55,7 +55,7 @@ func (s *Scanner) tokenize(text string) {
 
 func (s *Scanner) add(t token) {
 	s.tokens = append(s.tokens, t)
-	s.present.merge(s.lex.entries[t.word].suggests)
+	s.present.merge(&s.lex.entries[t.word].suggests)
 }
 
 func (s *Scanner) addSign(r rune, start, end int, width uint16) {
