@@ -167,6 +167,10 @@ func (w *walker) element(n *html.Node) {
 	case w.formula(e), unpainted(n), w.chrome(e), w.tab(e):
 	case isCode(e):
 		w.code(e)
+	case w.kind == doc.Row && isCell(n): // of a table inside a cell
+		w.edge = true
+		w.owe(spaceGap)
+		w.children(n)
 	case isBlock(e):
 		w.blockElement(e)
 	default:
@@ -179,7 +183,7 @@ func (w *walker) element(n *html.Node) {
 // isBlock reports whether an element's text is set apart from the text around it.
 func isBlock(e element) bool {
 	switch {
-	case e.role == "heading", e.role == "tabpanel":
+	case e.role == "heading", e.role == "tabpanel", isTable(e.Node, e.role):
 		return true
 	case e.Display == doc.AsTag:
 		return blockLevel(e.Node)
@@ -230,7 +234,7 @@ func (w *walker) blockElement(e element) {
 		w.children(e.Node)
 		w.flush()
 		return
-	case e.DataAtom == atom.Table && apart:
+	case isTable(e.Node, e.role) && apart:
 		w.table(e)
 	case e.DataAtom == atom.Ul, e.DataAtom == atom.Ol, e.DataAtom == atom.Menu, e.DataAtom == atom.Dir:
 		w.listElement(e)
@@ -306,10 +310,15 @@ func seam(n *html.Node) gap {
 		return wordGap
 	case n.DataAtom == atom.Sub, n.DataAtom == atom.Sup, before.DataAtom == atom.Sub, before.DataAtom == atom.Sup:
 		return noGap
-	case classOf(n) == classOf(before) && n.DataAtom == before.DataAtom && (besideText(n) || besideText(before)):
+	case n.DataAtom == before.DataAtom && (besideText(n) || besideText(before)) && classOf(n) == classOf(before), isStyleOnly(n), isStyleOnly(before):
 		return noGap
 	}
 	return seamGap
+}
+
+// isStyleOnly reports whether an element is of the kind that editors leave in the middle of words and numbers.
+func isStyleOnly(n *html.Node) bool {
+	return (isFormatting(n.DataAtom) && n.DataAtom != atom.Small || n.DataAtom == atom.Span && hasAttr(n, "style")) && !hasAttr(n, "class")
 }
 
 // phrase writes an element for what its tag means within a line.
@@ -323,6 +332,7 @@ func (w *walker) phrase(e element) {
 		w.style |= doc.Strong
 	case atom.I, atom.Em:
 		w.style |= doc.Emphasis
+		w.icon(e)
 	case atom.S, atom.Strike, atom.Del:
 		w.style |= doc.Strike
 		w.owe(wordGap)
@@ -358,7 +368,9 @@ func (w *walker) phrase(e element) {
 		}
 	case atom.Svg:
 		w.edge = true
+		w.icon(e)
 	default:
+		w.icon(e)
 		if e.Namespace == "svg" && (e.Data == "text" || e.Data == "tspan" && hasAttr(e.Node, "x")) {
 			w.edge = true
 			w.owe(boxGap)

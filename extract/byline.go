@@ -25,6 +25,14 @@ const (
 )
 
 func (c *clues) byline() string {
+	declared := c.declaredAuthor()
+	if declared != "" && !c.namesSite(declared, c.siteName()) {
+		return declared
+	}
+	return cmp.Or(c.markedAuthor(), c.writtenAuthor(), declared)
+}
+
+func (c *clues) declaredAuthor() string {
 	authors := func(t thing) string { return c.data.names(t.authors) }
 	if name := cmp.Or(joinNames(c.authors), c.data.first(isWork, authors)); name != "" {
 		return name
@@ -34,10 +42,7 @@ func (c *clues) byline() string {
 			return name
 		}
 	}
-	if name := c.data.first(isPage, authors); name != "" {
-		return name
-	}
-	return cmp.Or(c.markedAuthor(), c.writtenAuthor())
+	return c.data.first(isPage, authors)
 }
 
 func joinNames(names []string) string {
@@ -55,8 +60,8 @@ func joinNames(names []string) string {
 
 // cutCredit removes the words that introduce an author, and reports whether text starts with such.
 func cutCredit(text string) (string, bool) {
-	for _, credit := range [...]string{"by ", "by: ", "written by", "posted by", "published by", "words by", "story by", "article by", "started by",
-		"author:", "authors:", "von ", "par ", "por ", "autor:", "auteur :", "автор:", "作者：", "作者:", "著者：", "文："} {
+	for _, credit := range [...]string{"by ", "by: ", "written by", "posted by", "published by", "words by", "text by", "authored by", "story by", "article by", "started by",
+		"author:", "authors:", "author ", "authors ", "contributors:", "von ", "par ", "por ", "autor:", "auteur :", "автор:", "作者：", "作者:", "著者：", "文："} {
 		if len(text) >= len(credit) && strings.EqualFold(text[:len(credit)], credit) {
 			return strings.TrimLeft(text[len(credit):], ": "), true
 		}
@@ -70,7 +75,7 @@ func personName(text string) string {
 	if !strings.HasPrefix(text, "Von ") {
 		text, _ = cutCredit(text)
 	}
-	for _, mark := range [...]string{"|", "•", "·", " on ", " - ", " – ", " — ", " / ", " Published", " Updated", " Last ", " Posted"} {
+	for _, mark := range [...]string{"|", "•", "·", " on ", " - ", " – ", " — ", " / ", " Published", " Updated", " Last ", " Posted", " Reviewed", " »"} {
 		text, _, _ = strings.Cut(text, mark)
 	}
 	if at := findDate(text); at != nil {
@@ -91,9 +96,12 @@ func (c *clues) nearBlocks() iter.Seq[*doc.Block] {
 		if c.heading < 0 {
 			return
 		}
-		for i := c.heading + 1; i < min(len(blocks), c.heading+1+blocksAfter); i++ {
+		for i, count := c.heading+1, 0; i < min(len(blocks), c.heading+4*blocksAfter) && count < blocksAfter; i++ {
 			if !yield(&blocks[i]) {
 				return
+			}
+			if blocks[i].Text != "" && blocks[i].Nest == nil { // pictures and lists of share buttons do not count
+				count++
 			}
 		}
 		for i := c.heading - 1; i >= max(c.heading-blocksBefore, 0); i-- {
@@ -139,7 +147,7 @@ func (c *clues) markedAuthor() string {
 		// The name is in the innermost such element, or in a link there.
 		for {
 			inner := find(n, 40, func(n *html.Node) bool {
-				if !marksAuthor(n) && doc.AttrValue(n, "itemprop") != "name" && !strings.Contains(classOf(n), "name") {
+				if !marksAuthor(n) && doc.AttrValue(n, "itemprop") != "name" && !strings.Contains(classOf(n), "name") && !isOnlyLink(n) {
 					return false
 				}
 				text, _ := shownText(n, c.marks, maxName)
@@ -151,12 +159,19 @@ func (c *clues) markedAuthor() string {
 			n = inner
 		}
 		if text, short := shownText(n, c.marks, maxName); short {
-			if name := personName(text); name != "" && len(strings.Fields(name)) <= 8 {
+			if name := personName(text); name != "" && (!strings.Contains(name, " ") || looksLikeNames(name)) {
 				return name
 			}
 		}
 	}
 	return ""
+}
+
+// isOnlyLink reports whether n is a link with no other after it, as there would be in a list of authors.
+func isOnlyLink(n *html.Node) bool {
+	following := nextElement(n)
+	return n.DataAtom == atom.A && !containsAny(doc.AttrValue(n, "href"), "#", "mailto:", "twitter.com", "linkedin.com", "/category/") &&
+		(following == nil || following.DataAtom != atom.A) && !besideText(n)
 }
 
 func marksAuthor(n *html.Node) bool {

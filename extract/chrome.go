@@ -15,7 +15,7 @@ import (
 // out. Longer text is kept whatever its class says, so that none escapes the scan.
 const maxLabel = 40
 
-// isGlyph reports whether text is a lone character of an icon font, or one that only fills an empty element.
+// isGlyph reports whether text is a lone character of an icon font.
 func isGlyph(text string) bool {
 	if len(text) > maxLabel {
 		return false
@@ -36,6 +36,8 @@ func (w *walker) chrome(e element) bool {
 	switch {
 	case e.class == "" && !button:
 		return false
+	case !button && (strings.Contains(e.class, "lang") || strings.Contains(e.class, "toolbar-item")) && e.FirstChild == e.LastChild && w.labelsCode(e):
+		is = func(text string) bool { return isLanguage(strings.ToLower(text)) || saysCopy(text) }
 	case button || strings.Contains(e.class, "copy") && !strings.Contains(e.class, "copyr") || strings.Contains(e.class, "clipboard"):
 		is = func(text string) bool { return saysCopy(text) && !besideText(e.Node) }
 	case e.DataAtom == atom.Td || e.DataAtom == atom.Div || e.DataAtom == atom.Pre:
@@ -56,6 +58,16 @@ func (w *walker) chrome(e element) bool {
 	w.name(e)
 	w.omitBox(text)
 	return true
+}
+
+// labelsCode reports whether e stands beside a listing that names its language, or in a bar that does.
+func (w *walker) labelsCode(e element) bool {
+	for _, n := range [...]*html.Node{e.Node, e.Parent} {
+		if code := w.codeBeside(n); code != nil {
+			return language(code) != ""
+		}
+	}
+	return false
 }
 
 func isCodeTag(n *html.Node) bool { return n.DataAtom == atom.Pre || n.DataAtom == atom.Code }
@@ -87,10 +99,11 @@ func (w *walker) gutter(e element) bool {
 		named = containsAny(strings.ToLower(e.class), "lineno", "linenum", "line-num", "line_num", "line-no", "gutter", "blob-num", "ln-num", "crayon-nums") ||
 			hasWord(e.class, "ln") || hasWord(e.class, "lnt") || hasWord(e.class, "lntd") && nextElement(e.Node) != nil
 	}
-	// The same names are given to the element around numbered code, which is never left out.
-	if !named || w.kind != doc.Code && !w.besideCode(e.Node) {
+	named = named || w.kind == doc.Code && e.class == "" && containsAny(doc.AttrValue(e.Node, "style"), "user-select:none", "user-select: none")
+	if !named || w.kind != doc.Code && (e.DataAtom == atom.Pre && hasWord(e.class, "line-numbers") || w.codeBeside(e.Node) == nil) {
 		return false
 	}
+	// The same names are given to the element around numbered code, so only digits are left out.
 	var numbers []byte
 	for n := e.Node; n != nil; n = next(n, e.Node) {
 		if w.spare--; w.spare < 0 || n.Type == html.TextNode && strings.Trim(n.Data, "0123456789.:|\u00a0"+spaces) != "" {
@@ -108,15 +121,21 @@ func (w *walker) gutter(e element) bool {
 	return true
 }
 
-// besideCode reports whether the element after n is or holds code.
-func (w *walker) besideCode(n *html.Node) bool {
+// codeBeside returns the listing that is, or is at the start of, the element before or after n.
+func (w *walker) codeBeside(n *html.Node) *html.Node {
 	code := func(n *html.Node) bool { return isCode(w.describe(n)) }
-	for _, sibling := range [...]*html.Node{nextElement(n), n.PrevSibling} {
-		if sibling != nil && sibling.Type == html.ElementNode && (code(sibling) || find(sibling, 8, code) != nil) {
-			return true
+	for _, sibling := range [...]*html.Node{nextElement(n), previousElement(n)} {
+		if sibling == nil {
+			continue
+		}
+		if code(sibling) {
+			return sibling
+		}
+		if inside := find(sibling, 8, code); inside != nil {
+			return inside
 		}
 	}
-	return false
+	return nil
 }
 
 // control writes what a form control shows: the text of a text area, and the chosen option of a menu.

@@ -156,7 +156,7 @@ func (w *walker) codeTool(e element) bool {
 			return true
 		}
 	}
-	return e.class != "" && w.gutter(e)
+	return len(e.Attr) > 0 && w.gutter(e)
 }
 
 // isLine reports whether an element in a listing holds a line of its own.

@@ -77,7 +77,7 @@ func (c *clues) writtenDate() time.Time {
 		if at := findDate(b.Text); at != nil && !saysChanged(label+b.Text[:at.start]) {
 			before := strings.ToLower(b.Text[:at.start])
 			_, credited := cutCredit(before)
-			if at.start < 3 && len(b.Text)-at.end < 50 || credited || containsAny(before, "publi", "posted", "date", "|", "•", "·", "veröffentlicht", "опубл", "发布", "公開") ||
+			if at.start < 3 && len(b.Text)-at.end < 50 || credited || containsAny(before, "»", "publi", "posted", "started", "date", "|", "•", "·", "veröffentlicht", "опубл", "发布", "公開") ||
 				len(strings.Fields(before)) <= 3 && at.end+2 > len(b.Text) && !containsAny(before, "until", "end", "from", "valid", "due", "deadline") {
 				return at.date
 			}

@@ -160,7 +160,7 @@ func (l *line) delimit(start int, emphasis doc.Style, following rune) {
 		}
 		end, following = end-size, last
 	}
-	touches := start > 0 && l.roles[start-1] == syntax && (preceding == '*' || preceding == '~')
+	touches := preceding == '~' || preceding == '*' && l.roles[start-1] != pageText
 	if touches || !bytes.ContainsFunc(l.raw[start:end], alphanumeric) {
 		return
 	}

@@ -78,6 +78,16 @@ func (w *walker) picture(e element) {
 	w.owe(wordGap)
 }
 
+// icon writes the label of a drawing that starts a table's cell, such as a tick, as the description of an image.
+func (w *walker) icon(e element) {
+	if w.kind != doc.Row || len(w.text) > w.floor || e.DataAtom != atom.Svg && e.FirstChild != nil {
+		return
+	}
+	if label := squeeze(doc.AttrValue(e.Node, "aria-label")); label != "" && len(label) <= maxMarker {
+		w.image(w.addLink(doc.Link{Alt: label, Image: true}))
+	}
+}
+
 func isEmoji(alt string) bool {
 	if alt == "" || len(alt) > 32 || alt[0] < 0x80 {
 		return false

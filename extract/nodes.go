@@ -108,6 +108,13 @@ func nextElement(n *html.Node) *html.Node {
 	return n
 }
 
+func previousElement(n *html.Node) *html.Node {
+	for n = n.PrevSibling; n != nil && n.Type != html.ElementNode; {
+		n = n.PrevSibling
+	}
+	return n
+}
+
 // besideText reports whether n stands directly before or after bare text, and so in a sentence.
 func besideText(n *html.Node) bool {
 	bare := func(n *html.Node) bool { return n != nil && n.Type == html.TextNode && !blank(n.Data) }

@@ -15,10 +15,14 @@ import (
 	"pgregory.net/rapid"
 
 	"fetchproof/internal/doc"
+	_ "fetchproof/internal/seeded"
 	"fetchproof/internal/weburl"
 )
 
-var pageURL = weburl.URL{Scheme: "https", Host: "site.test", Path: "/dir/page"}
+var (
+	background = context.Background()
+	pageURL    = weburl.URL{Scheme: "https", Host: "site.test", Path: "/dir/page"}
+)
 
 type fataler interface {
 	Helper()
@@ -27,7 +31,7 @@ type fataler interface {
 
 func parse(t fataler, source string) *doc.Tree {
 	t.Helper()
-	tree, err := Parse(context.Background(), source, pageURL)
+	tree, err := Parse(background, source, pageURL)
 	if err != nil {
 		t.Fatalf("Parse: %v", err)
 	}
@@ -37,6 +41,11 @@ func parse(t fataler, source string) *doc.Tree {
 // outline writes a tree so that two are equal exactly when their outlines are. The order of attributes does not count.
 func outline(out *strings.Builder, n *html.Node) {
 	attrs := slices.Clone(n.Attr)
+	for i, a := range attrs {
+		if holdsRawText(n.DataAtom) { // in SVG, these keep the names that their attributes have in HTML
+			attrs[i] = html.Attribute{Key: strings.ToLower(strings.TrimPrefix(a.Namespace+":"+a.Key, ":")), Val: a.Val}
+		}
+	}
 	slices.SortFunc(attrs, func(a, b html.Attribute) int {
 		return cmp.Or(cmp.Compare(a.Key, b.Key), cmp.Compare(a.Namespace, b.Namespace))
 	})

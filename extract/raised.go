@@ -27,9 +27,16 @@ func (w *walker) raised(e element) {
 	case !short || text == "":
 		w.owe(wordGap)
 		w.children(e.Node)
-	case w.isMarker(text, linked || containsAny(e.class, "ref", "note", "fn", "cit")):
+	case (linked || !w.endsInPrice()) && w.isMarker(text, linked || containsAny(e.class, "ref", "note", "fn", "cit")):
 		w.marker(e, text)
 	case !strings.ContainsFunc(text, alphanumeric) && strings.Trim(text, "+-−") != "", linked, isSuffix(text) && w.attached() && w.takesSuffix(text):
+		w.children(e.Node)
+	case text[0] == '.' || text[0] == ',': // the cents of a price
+		w.children(e.Node)
+	case len(text) == 2 && isDigit(text[0]) && isDigit(text[1]) && w.endsInPrice():
+		if w.gap = noGap; unicode.IsDigit(w.lastRune()) {
+			w.add(".")
+		}
 		w.children(e.Node)
 	case startsFraction(e.NextSibling):
 		w.owe(wordGap)
@@ -52,6 +59,14 @@ func (w *walker) lowered(e element) {
 	default:
 		w.script("_", e, text)
 	}
+}
+
+// endsInPrice reports whether the text so far ends in a currency sign and a whole amount.
+func (w *walker) endsInPrice() bool {
+	tail := w.text[max(w.floor, len(w.text)-maxScript):]
+	before := bytes.TrimRight(bytes.TrimSuffix(tail, []byte(".")), "0123456789,")
+	sign, _ := utf8.DecodeLastRune(bytes.TrimSuffix(before, []byte(" ")))
+	return len(before) < len(tail) && unicode.Is(unicode.Sc, sign)
 }
 
 // attached reports whether the next text follows other text without a space.

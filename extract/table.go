@@ -1,6 +1,8 @@
 package extract
 
 import (
+	"strings"
+
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
@@ -16,6 +18,10 @@ const (
 	shortCell = 40
 	// A cell with more text and more blocks than these is a part of the page, not a value.
 	proseBytes, proseBlocks = 400, 3
+	// smallTable is the most nodes of a table that is read as the lines of a cell.
+	smallTable = 80
+	// maxGroups is how many elements may stand between a table and its rows.
+	maxGroups = 3
 )
 
 // shape is what one look at a table shows.
@@ -27,32 +33,57 @@ type shape struct {
 	layout  bool // its cells hold parts of the page
 }
 
-func isCell(n *html.Node) bool { return n.DataAtom == atom.Td || n.DataAtom == atom.Th }
+func isCell(n *html.Node) bool {
+	return n.DataAtom == atom.Td || n.DataAtom == atom.Th || len(n.Attr) > 0 && hasWord("cell gridcell columnheader rowheader", doc.AttrValue(n, "role"))
+}
+
+func isHeadCell(n *html.Node) bool {
+	return n.DataAtom == atom.Th || n.DataAtom != atom.Td && strings.HasSuffix(doc.AttrValue(n, "role"), "header")
+}
+
+func isTable(n *html.Node, role string) bool {
+	return n.DataAtom == atom.Table || role == "table" || role == "grid"
+}
+
+// list adds the rows in parent, and notes whether it holds anything else.
+func (s *shape) list(parent *html.Node, marks doc.Marks, depth int) {
+	var foot *html.Node
+	for n := range parent.ChildNodes() {
+		switch {
+		case n.Type == html.TextNode && !blank(n.Data):
+			s.layout = true
+		case n.Type != html.ElementNode || unpainted(n) || marks[n].State == doc.Concealed:
+		case n.DataAtom == atom.Tr || doc.AttrValue(n, "role") == "row":
+			s.rows = append(s.rows, n)
+			s.headed = s.headed || parent.DataAtom == atom.Thead
+		case n.DataAtom == atom.Caption:
+			s.headed = true
+		case n.DataAtom == atom.Tfoot && foot == nil:
+			foot = n
+		case depth == maxGroups:
+			s.layout = true
+		default:
+			s.list(n, marks, depth+1)
+		}
+	}
+	if foot != nil {
+		s.list(foot, marks, depth+1)
+	}
+}
 
 func (w *walker) measure(table *html.Node) shape {
 	var s shape
-	var foot []*html.Node
-	for group := range table.ChildNodes() {
-		s.headed = s.headed || group.DataAtom == atom.Caption || group.DataAtom == atom.Thead
-		for row := range group.ChildNodes() {
-			switch {
-			case row.DataAtom != atom.Tr || w.marks[group].State == doc.Concealed || w.marks[row].State == doc.Concealed:
-			case group.DataAtom == atom.Tfoot:
-				foot = append(foot, row)
-			default:
-				s.rows = append(s.rows, row)
-			}
-		}
-	}
-	s.rows = append(s.rows, foot...)
+	s.list(table, w.marks, 0)
 	for _, row := range s.rows {
 		cells, filled := 0, 0
 		for cell := row.FirstChild; cell != nil && !s.layout; cell = cell.NextSibling {
 			if isCell(cell) {
-				s.headed = s.headed || cell.DataAtom == atom.Th
+				s.headed = s.headed || isHeadCell(cell)
 				if cells++; s.weigh(cell) {
 					filled++
 				}
+			} else if row.DataAtom != atom.Tr && (cell.FirstChild != nil || cell.Type == html.TextNode && !blank(cell.Data)) {
+				s.layout = true
 			}
 		}
 		s.columns, s.widest = max(s.columns, filled), max(s.widest, cells)
@@ -61,14 +92,15 @@ func (w *walker) measure(table *html.Node) shape {
 }
 
 // weigh notes whether a cell is a part of the page, and reports whether it has text.
-// It stops at a table inside, so that no node is weighed twice.
+// It stops at a table inside, unless that is small and in a table with headers, so that no node is weighed often.
 func (s *shape) weigh(cell *html.Node) bool {
 	size, blocks := 0, 0
 	for n := cell.FirstChild; n != nil; n = next(n, cell) {
 		switch {
 		case n.Type == html.TextNode && !blank(n.Data) && !unpainted(n.Parent):
 			size += len(n.Data)
-		case n.DataAtom == atom.Table, !s.headed && (n.DataAtom == atom.Pre || n.DataAtom == atom.Blockquote || headingLevel(n) == 1 || headingLevel(n) == 2):
+		case len(n.Attr) > 0 && n.DataAtom != atom.Table && isTable(n, doc.AttrValue(n, "role")),
+			n.DataAtom == atom.Table && (!s.headed || !isSmall(n)), !s.headed && (n.DataAtom == atom.Pre || n.DataAtom == atom.Blockquote || headingLevel(n) == 1 || headingLevel(n) == 2):
 			s.layout = true
 			return true
 		case n.DataAtom == atom.Br, blockLevel(n):
@@ -80,6 +112,14 @@ func (s *shape) weigh(cell *html.Node) bool {
 	}
 	s.layout = s.layout || size > proseBytes && blocks > proseBlocks
 	return size > 0 || s.headed
+}
+
+func isSmall(table *html.Node) bool {
+	n := table
+	for steps := 0; n != nil && steps < smallTable; steps++ {
+		n = next(n, table)
+	}
+	return n == nil
 }
 
 // table writes a data table as rows, and the cells of a layout table as ordinary blocks.
@@ -232,7 +272,7 @@ func isHeadRow(row *html.Node) bool {
 		return true
 	}
 	for cell := range row.ChildNodes() {
-		if cell.DataAtom != atom.Td {
+		if !isCell(cell) || isHeadCell(cell) {
 			continue
 		}
 		for n := cell.FirstChild; n != nil; {

@@ -27,11 +27,7 @@ type tabs struct {
 func isTab(n *html.Node) bool {
 	switch n.DataAtom {
 	case atom.Label:
-		before := n.PrevSibling
-		if before != nil && before.Type == html.TextNode {
-			before = before.PrevSibling
-		}
-		if before != nil && before.DataAtom == atom.Input && doc.AttrValue(before, "type") == "radio" || strings.Contains(classOf(n.Parent), "tabbed") {
+		if before := previousElement(n); before != nil && before.DataAtom == atom.Input && doc.AttrValue(before, "type") == "radio" || strings.Contains(classOf(n.Parent), "tabbed") {
 			return true
 		}
 	case atom.A, atom.Button:

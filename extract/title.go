@@ -87,7 +87,7 @@ func (c *clues) bestTitle(site string) string {
 		if b.Kind != doc.Heading || b.Level > 2 || b.Level == 2 && (tried >= maxHeadings/2 || best >= 0.5) || tried == maxHeadings || best == 1 {
 			continue
 		}
-		if tried++; b.Level == 1 && c.namesSite(b.Text, site) {
+		if tried++; len(b.Text) > maxField || b.Level == 1 && c.namesSite(b.Text, site) {
 			continue
 		}
 		if b.Level == 1 {
@@ -112,5 +112,17 @@ func (c *clues) bestTitle(site string) string {
 	if c.heading = firstTop; firstTop >= 0 && len(declared) == 0 {
 		return c.document.Blocks[firstTop].Text
 	}
-	return cmp.Or(append(declared, c.title)...)
+	title := cmp.Or(append(declared, c.title)...)
+	if at := c.titleLine(title); at >= 0 {
+		c.heading = at
+	}
+	return title
+}
+
+// titleLine returns the index of the first block outside a list that is the title or its first part, or -1.
+func (c *clues) titleLine(title string) int {
+	first := titleParts(title)[0]
+	return slices.IndexFunc(c.document.Blocks, func(b doc.Block) bool {
+		return b.Nest == nil && len(first) > 10 && (b.Text == title || b.Text == first)
+	})
 }

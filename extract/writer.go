@@ -119,7 +119,7 @@ func plainPrefix(s string) int {
 		if c == ' ' && i > 0 && i+1 < len(s) && s[i+1] > ' ' && s[i+1] != 0xC2 && s[i+1] != 0x7F {
 			continue
 		}
-		if c != 0xC2 || !strings.HasPrefix(s[i:], "\u00a0") {
+		if c != 0xC2 || strings.HasPrefix(s[i:], "\u00a0") {
 			return i
 		}
 	}
@@ -181,7 +181,7 @@ func fuses(owed gap, last, first rune) bool {
 	ends := alphanumeric(last) || strings.ContainsRune(".,:;!?%)", last)
 	starts := alphanumeric(first) || unicode.Is(unicode.Sc, first)
 	if owed == seamGap {
-		return ends && (unicode.IsUpper(first) && !unicode.IsUpper(last) ||
+		return digits || ends && (unicode.IsUpper(first) && !unicode.IsUpper(last) ||
 			unicode.IsLower(last) && unicode.IsDigit(first) || unicode.IsDigit(last) && unicode.IsLower(first))
 	}
 	return ends && starts && (owed == boxGap || !doc.Unspaced(last) && !doc.Unspaced(first))
@@ -259,7 +259,11 @@ func (w *writer) flush() {
 		w.edge = len(w.runs) > 0
 		return
 	}
-	w.trimEnd()
+	if w.trimEnd(); len(w.runs) <= 1 && len(w.text) == len("\u200b") && strings.Contains("\u200b \u200c \u200d \u2060 \ufeff \u3000 \u2003", string(w.text)) {
+		// Editors keep an empty paragraph open with one character that shows nothing.
+		w.text, w.runs, w.begun, w.floor = w.text[:0], w.runs[:0], false, 0
+		return
+	}
 	b := w.block
 	b.Text, b.IDs = w.keepText(), w.ids
 	if len(w.runs) != 1 || w.runs[0].Style&^doc.Edge != 0 || w.runs[0].Link != 0 || w.runs[0].Image != 0 {
@@ -281,6 +285,11 @@ func (w *writer) trimEnd() {
 	}
 	if end == len(w.text) {
 		return
+	}
+	for _, run := range w.runs {
+		if run.Image != 0 && w.block.Kind == doc.Row {
+			end = max(end, int(run.Start))
+		}
 	}
 	w.text = w.text[:end]
 	kept := w.runs[:0]
