@@ -14,6 +14,7 @@ import (
 const (
 	maxLabelBytes = 1000
 	maxTextBytes  = 8 << 10
+	maxHeadings   = 4
 	maxIDs        = 500_000
 )
 
@@ -21,8 +22,9 @@ const (
 // stylesheet. Its strings are the page's own: clean them before showing them.
 type Survey struct {
 	Title     string
-	Heading   string // the first h1 outside the site's navigation, or else the first lesser heading there
-	Canonical string // as written, like Base and Refresh
+	Heading   string   // the first h1 outside the site's navigation, or else the first lesser heading there
+	Headings  []string // the first few of any level, those in the site's banner too
+	Canonical string   // as written, like Base and Refresh
 	Base      string
 	Refresh   string
 	NoIndex   bool
@@ -83,11 +85,12 @@ type surveyor struct {
 	tokens *html.Tokenizer
 	raw    atom.Atom // the element whose raw text comes next
 
-	template, shadow, svg, hidden, navigation, control, article, mount region
+	template, shadow, svg, hidden, navigation, banner, control, article, mount region
 
 	inLink       bool
-	heading      *[]byte // the one being read
-	major, minor []byte
+	level        atom.Atom // of the heading that is being read
+	heading      []byte
+	major, minor string
 	own          []byte
 	mountWords   int
 }
@@ -120,7 +123,8 @@ func (s *surveyor) start(selfClosing bool) {
 	s.svg.enter(name, tag == atom.Svg)
 	s.hidden.enter(name, a.hidden || tag == atom.Dialog && !a.open)
 	s.control.enter(name, tag == atom.Button || tag == atom.Select || tag == atom.Label)
-	s.navigation.enter(name, a.navigation(tag, s.article.open()))
+	s.navigation.enter(name, a.navigation(tag))
+	s.banner.enter(name, tag == atom.Header && !s.article.open())
 	s.article.enter(name, tag == atom.Main || tag == atom.Article)
 	s.mount.enter(name, a.mount(name))
 }
@@ -142,7 +146,9 @@ func (s *surveyor) noteIDs(tag atom.Atom, a *attributes) {
 }
 
 // inContent reports whether a reader sees the current place as the page's own.
-func (s *surveyor) inContent() bool { return !s.navigation.open() && !s.hidden.open() }
+func (s *surveyor) inContent() bool {
+	return !s.navigation.open() && !s.banner.open() && !s.hidden.open()
+}
 
 func (s *surveyor) element(tag atom.Atom, a *attributes) {
 	switch tag {
@@ -178,12 +184,9 @@ func (s *surveyor) element(tag atom.Atom, a *attributes) {
 			s.Fields++
 		}
 	case atom.H1, atom.H2, atom.H3:
-		s.heading = &s.minor
-		if tag == atom.H1 {
-			s.heading = &s.major
-		}
-		if len(bytes.TrimSpace(*s.heading)) > 0 {
-			s.heading = nil
+		s.endHeading()
+		if len(s.Headings) < maxHeadings || tag == atom.H1 && s.major == "" {
+			s.level = tag
 		}
 	}
 }
@@ -195,14 +198,31 @@ func (s *surveyor) end() {
 	case atom.A:
 		s.inLink = false
 	case atom.H1, atom.H2, atom.H3:
-		s.heading = nil
+		s.endHeading()
 	}
-	for _, r := range []*region{&s.template, &s.shadow, &s.svg, &s.hidden, &s.navigation, &s.control, &s.article} {
+	for _, r := range []*region{&s.template, &s.shadow, &s.svg, &s.hidden, &s.navigation, &s.banner, &s.control, &s.article} {
 		r.leave(name)
 	}
 	if s.mount.leave(name) {
 		s.EmptyMount = s.EmptyMount || s.mountWords == 0
 		s.mountWords = 0
+	}
+}
+
+func (s *surveyor) endHeading() {
+	text, level := label(s.heading), s.level
+	if s.heading, s.level = s.heading[:0], 0; text == "" {
+		return
+	}
+	if len(s.Headings) < maxHeadings {
+		s.Headings = append(s.Headings, text)
+	}
+	switch {
+	case s.banner.open():
+	case level == atom.H1:
+		s.major = cmp.Or(s.major, text)
+	default:
+		s.minor = cmp.Or(s.minor, text)
 	}
 }
 
@@ -215,18 +235,21 @@ func (s *surveyor) text() {
 		s.fallback()
 	case s.raw == 0 && !s.navigation.open() && len(bytes.TrimSpace(s.tokens.Raw())) > 0:
 		text := s.tokens.Text()
+		own := !s.hidden.open() && !s.inLink && !s.control.open()
+		if own && s.level != 0 {
+			s.heading = extend(s.heading, text, maxLabelBytes)
+		}
+		if s.banner.open() {
+			return
+		}
 		words := countWords(string(text))
 		s.BodyWords += words
 		if s.mount.open() {
 			s.mountWords += words
 		}
-		if s.hidden.open() || s.inLink || s.control.open() {
-			return
-		}
-		s.Words += words
-		s.own = extend(s.own, text, maxTextBytes)
-		if s.heading != nil {
-			*s.heading = extend(*s.heading, text, maxLabelBytes)
+		if own {
+			s.Words += words
+			s.own = extend(s.own, text, maxTextBytes)
 		}
 	}
 }
@@ -246,8 +269,9 @@ func (s *surveyor) fallback() {
 }
 
 func (s *surveyor) finish() *Survey {
+	s.endHeading()
 	survey := s.Survey
-	survey.Heading = cmp.Or(label(s.major), label(s.minor))
+	survey.Heading = cmp.Or(s.major, s.minor)
 	survey.Text = strings.ToValidUTF8(string(s.own), "")
 	return &survey
 }

@@ -45,6 +45,9 @@ func (s *Survey) SaysMissing() Sign {
 		return StrongSign
 	}
 	table, titles := missingWords(), wording.Parts(s.Title, s.Heading)
+	if s.Words < fewWords {
+		titles = append(titles, wording.Parts(s.Headings...)...)
+	}
 	labelled, stated := slices.ContainsFunc(titles, table.isLabel), table.Sentences.In(titles...)
 	if s.Words >= shortWords {
 		if labelled || stated {
@@ -59,7 +62,7 @@ func (s *Survey) SaysMissing() Sign {
 	switch {
 	case labelled && (s.Words < fewWords && !explains || !teaches && (s.Words < someWords || inBody)),
 		stated && !teaches && s.Words < fewWords,
-		inBody && !teaches && s.Words < fewWords && (s.Heading == "" || table.onlyPadding(wording.Fold(s.Heading)) || s.Words < 2*bareWords && table.Hints.In(titles...)),
+		inBody && !teaches && s.Words < fewWords && (s.Words < 2*bareWords || table.onlyPadding(wording.Fold(s.Heading))),
 		s.Words < bareWords && s.Heading == "" && table.isLabel(body):
 		return StrongSign
 	case labelled || stated || inBody || table.Labels.In(titles...) || table.Hints.In(titles...):

@@ -90,12 +90,10 @@ func (a *attributes) read(tokens *html.Tokenizer) {
 }
 
 // navigation reports whether an element belongs to the site and not to the page.
-func (a *attributes) navigation(tag atom.Atom, inArticle bool) bool {
+func (a *attributes) navigation(tag atom.Atom) bool {
 	switch tag {
 	case atom.Nav, atom.Aside, atom.Footer:
 		return true
-	case atom.Header:
-		return !inArticle
 	case atom.Div, atom.Ul, atom.Section:
 		first, _, _ := bytes.Cut(a.class, []byte(" "))
 		names := []string{"nav", "navbar", "navigation", "menu", "sidebar", "footer", "site-footer", "site-header", "cookie-banner", "cookie-notice", "cookie-consent"}

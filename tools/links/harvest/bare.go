@@ -26,8 +26,11 @@ func (h *harvester) bare(from, to int) {
 		run := h.source[start:to]
 		run = run[:urlLength(run, before)]
 		from = max(start+len(run), colon+len("://"))
-		cutAtPlaceholder := from < to && h.source[from] == '<' && bytes.ContainsAny(run[len(run)-1:], "/=") && isPlaceholder(h.source[from:to])
-		ref := trimEnd(string(run), before)
+		cutAtPlaceholder := bytes.ContainsAny(h.source[from-1:from], "/=") && startsWith(h.source[from:], "<") && isPlaceholder(h.source[from:])
+		ref := string(run)
+		if before != '<' || !startsWith(h.source[from:], ">") {
+			ref = trimEnd(ref, before)
+		}
 		if len(ref) > colon-start+len("://") && !cutAtPlaceholder {
 			h.add(prose.Replace(ref), start)
 		}
@@ -71,7 +74,7 @@ func urlLength(text []byte, before rune) int {
 		case r == '?' || r == '#':
 			inQuery = true
 		case r == '|' && (!inQuery || before == '|'), r == '\'' && before == '\'',
-			(r == ',' || r == ';') && (startsWith(text[i+1:], "http://") || startsWith(text[i+1:], "https://")),
+			(r == ',' || r == ';') && (r == before || startsWith(text[i+1:], "http://") || startsWith(text[i+1:], "https://")),
 			r == '\\' && !startsWith(text[i:], `\_`) && !startsWith(text[i:], `\&`),
 			r == '&' && (startsWith(text[i:], "&gt;") || startsWith(text[i:], "&lt;") || startsWith(text[i:], "&quot;") || startsWith(text[i:], "&nbsp;")),
 			r == '*' && before == '*',

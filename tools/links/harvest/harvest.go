@@ -27,7 +27,9 @@ type harvester struct {
 	Text
 	source []byte
 	// marked holds the stretches in which markup has been read, so that they are not searched for bare URLs.
-	marked [][2]int
+	marked   [][2]int
+	rawEnds  [len(rawMarks)][]int // where each kind ends, once that has been needed
+	linkText int                  // where the text of the last <a href> starts, while that is open
 }
 
 // Find returns the links of a text. Code yields only its http and https URLs,

@@ -17,6 +17,9 @@ const (
 	leastID   = 0.45
 )
 
+// idDigits is the length from which a number is an id, and not a year or a count.
+const idDigits = 6
+
 // fillers tell no page from another.
 var fillers = strings.Fields("a an the of to in on for and or with how your is")
 
@@ -96,6 +99,9 @@ func (n name) likeness(m name) float64 {
 		return 0.75 * overlap(n.words, m.words)
 	}
 	words := overlap(n.words, m.words)
+	if slices.ContainsFunc(ours, func(number string) bool { return len(number) >= idDigits && slices.Contains(theirs, number) }) {
+		return max(0.98*words, 0.75) // the words beside an id change with the title
+	}
 	if shared(n.words, m.words) <= float64(min(len(n.words), len(m.words))-1) {
 		words *= 0.85 // each has a word that the other lacks, as in create-user and delete-user
 	}

@@ -36,6 +36,7 @@ type Index struct {
 type entry struct {
 	value       string
 	name, whole sketch
+	number      uint32 // a hash of the digits in the name, which runs of three tell apart poorly
 }
 
 // Add adds a candidate: a URL's path with its query, or an id.
@@ -45,8 +46,14 @@ func (x *Index) Add(value string) {
 
 // Paths returns up to n paths that are close to one that is dead, best first.
 func (x *Index) Paths(dead string, n int) []Match {
-	want := pathOf(dead)
-	return x.closest(dead, n, func(candidate string) float64 { return want.likeness(pathOf(candidate)) })
+	withoutQuery, _, _ := strings.Cut(dead, "?")
+	want, plain := pathOf(dead), pathOf(withoutQuery)
+	return x.closest(dead, n, func(candidate string) float64 {
+		if strings.Contains(candidate, "?") { // only then is the query part of a page's name
+			return want.likeness(pathOf(candidate))
+		}
+		return plain.likeness(pathOf(candidate))
+	})
 }
 
 // IDs returns up to n ids that are close to one that is missing, best first.
@@ -61,6 +68,9 @@ func (x *Index) closest(want string, n int, score func(string) float64) []Match 
 	for i := range x.entries {
 		e := &x.entries[i]
 		rough := 2*target.name.overlap(&e.name) + target.whole.overlap(&e.whole)
+		if e.number == target.number && e.number != 0 {
+			rough++
+		}
 		if len(short) == shortlist && rough <= short[shortlist-1].Score || e.value == want {
 			continue
 		}
@@ -96,9 +106,15 @@ type sketch struct {
 func entryOf(value string) entry {
 	folders, name := splitPath(value)
 	e := entry{value: value}
+	name, query, _ := strings.Cut(name, "?")
 	e.name.add(name)
+	for _, c := range []byte(name) {
+		if c >= '0' && c <= '9' {
+			e.number = 31*e.number + uint32(c)
+		}
+	}
 	e.whole = e.name
-	e.whole.add(folders)
+	e.whole.add(folders + query)
 	return e
 }
 
@@ -135,7 +151,7 @@ func splitPath(target string) (folders, name string) {
 	target = strings.TrimRight(strings.TrimSuffix(target, "/index"), "/")
 	slash := strings.LastIndexByte(target, '/') + 1
 	if query != "" {
-		return target[:slash], target[slash:] + " " + query
+		return target[:slash], target[slash:] + "?" + query
 	}
 	return target[:slash], target[slash:]
 }

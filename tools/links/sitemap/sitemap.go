@@ -125,7 +125,7 @@ func (f *File) readXML(r io.Reader) error {
 
 func (f *File) add(location []byte, isSitemap bool) {
 	location = bytes.TrimSpace(location)
-	if len(location) == 0 || len(location) > maxURL || !isSitemap && !bytes.HasPrefix(location, []byte("http")) && location[0] != '/' {
+	if len(location) == 0 || len(location) > maxURL || !isSitemap && !bytes.Contains(location, []byte("://")) && location[0] != '/' {
 		return
 	}
 	if f.Partial = f.entries == maxEntries || f.size > maxKept || len(f.Sitemaps) == maxChildren; f.Partial {
