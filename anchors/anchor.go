@@ -59,7 +59,7 @@ func (c *Citer) fragment(v *doc.View, passage doc.Span) string {
 	}
 	start, end := v.Pos(passage.Start), v.Pos(passage.End)
 	if v.Doc.Format == doc.PDF {
-		return "#page=" + strconv.Itoa(max(1, int(v.Doc.Blocks[start.Block].Page)))
+		return "#page=" + strconv.Itoa(max(1, int(v.Doc.Blocks[start.Block].PageAt(start.Offset))))
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()

@@ -1,0 +1,227 @@
+package align
+
+import (
+	"slices"
+
+	"fetchproof/anchors/wording"
+	"fetchproof/internal/doc"
+)
+
+// How far a denial reaches, in terms. A script without spaces has twice as many.
+const (
+	bridgeReach = 3 // from a negation to what it negates
+	clauseReach = 8 // from "that" to a passage within its clause
+	frameReach  = 6 // over the words that deny a clause
+)
+
+// framing are the roles of the words that say what to think of a reported clause.
+const framing = wording.Claim | wording.Report | wording.Truth | wording.Denial | wording.Falsehood
+
+// denial returns the words, before or after the passage, with which its sentence denies it.
+// A negation counts only if it governs the passage, so each rule stops at the clause's edge.
+func (m *match) denial(before, after bool) (doc.Span, bool) {
+	s, terms := m.page, m.page.allTerms()
+	c := clause{side: s, terms: terms, scale: 1}
+	if s.language.Unspaced() {
+		c.scale = 2
+	}
+	first, _ := slices.BinarySearchFunc(terms, m.found.from, func(t wording.Term, at int) int { return t.From - at })
+	next, _ := slices.BinarySearchFunc(terms, m.found.to+1, func(t wording.Term, at int) int { return t.To - at })
+	that := c.opener(first)
+	if before && first < len(terms) && !terms[first].Is(wording.Joint) {
+		start, ok := c.negatedAt(first)
+		if !ok && that >= 0 {
+			start, ok = c.deniedAt(that, true)
+		}
+		for at := first; !ok && at >= 0 && (at == first || s.language.Unspaced() && first-at <= 2*clauseReach && c.continues(at+1)); at-- {
+			start, ok = c.deniedAt(at, false)
+		}
+		if ok {
+			return s.span(stretch{terms[start].From, m.found.from}), true
+		}
+	}
+	if after && next > 0 {
+		end, ok := c.negatedAfter(next)
+		if !ok {
+			end, ok = c.deniedAfter(next, that >= 0)
+		}
+		if ok {
+			return s.span(stretch{m.found.to, terms[end].To}), true
+		}
+	}
+	return doc.Span{}, false
+}
+
+// clause walks the terms around a passage.
+type clause struct {
+	*side
+	terms []wording.Term
+	scale int
+}
+
+func (c clause) breakBefore(i int) wording.Break {
+	if i <= 0 || i >= len(c.terms) {
+		return wording.Stop
+	}
+	return c.breakAt(c.terms[i].From)
+}
+
+// continues reports whether term i is in one clause with the term before it.
+func (c clause) continues(i int) bool {
+	return c.breakBefore(i) <= wording.Space && !c.terms[i-1].Is(wording.Joint)
+}
+
+// opener returns the "that" whose clause holds term i, or -1.
+func (c clause) opener(i int) int {
+	for at := i; at < len(c.terms) && i-at <= clauseReach; at-- {
+		if c.terms[at].Is(wording.That) {
+			return at
+		}
+		if !c.continues(at) {
+			break
+		}
+	}
+	return -1
+}
+
+// negatedAt finds a negation right before term i, as in "did not |reduce".
+func (c clause) negatedAt(i int) (int, bool) {
+	for at := i; i-at <= bridgeReach && c.continues(at); at-- {
+		if before := c.terms[at-1]; before.Is(wording.Negation) || c.isNegativePrefix(before) {
+			return at - 1, !c.language.NegatesBackwards() || !before.Is(wording.Trailing)
+		} else if !before.Is(wording.Bridge) {
+			break
+		}
+	}
+	return 0, false
+}
+
+// deniedAt finds words before term i that deny the clause which starts there: "no evidence",
+// "falsely claimed". Two denials cancel, as in "does not deny". With opened, term i is a "that".
+func (c clause) deniedAt(i int, opened bool) (int, bool) {
+	head, negated, ok := c.head(i, opened)
+	if !ok {
+		return 0, false
+	}
+	start, denied := head, c.terms[head].Is(wording.Denial|wording.Falsehood)
+	spare := 0 // other words that may stand within the frame, as in "no scientific evidence"
+	for at := head; head-at < frameReach*c.scale && c.continues(at); at-- {
+		if c.terms[at].Is(wording.Claim) {
+			spare = c.scale
+		}
+		before := c.terms[at-1]
+		if before.Is(wording.That) {
+			break
+		}
+		if before.Is(wording.Negation) {
+			start, negated = at-1, true
+		} else if before.Is(wording.Denial | wording.Falsehood) {
+			start, denied = at-1, true
+		} else if !before.Is(framing|wording.Function|wording.Bridge) && !isModal(before) {
+			if spare--; spare < 0 {
+				break
+			}
+		}
+	}
+	if subject := c.start(head); !negated && c.terms[subject].Is(wording.Negation) && c.terms[head].Is(wording.Report) {
+		start, negated = subject, true // "No study has shown"
+	}
+	// Without a "that", "false" describes a noun: "false claims |spread quickly".
+	return start, denied != negated && (opened || negated || c.terms[head].Is(wording.Report|wording.Denial) || c.breakBefore(i) == wording.Colon)
+}
+
+// head returns the framing word nearest before term i, and whether a negation stands after it.
+func (c clause) head(i int, opened bool) (head int, negated, ok bool) {
+	if pause := c.breakBefore(i); pause > wording.Space && (!opened || pause == wording.Stop) {
+		// Only "Myth:" and the like reach over a pause.
+		ok = pause == wording.Colon && c.terms[i-1].Is(wording.Falsehood) ||
+			pause != wording.Stop && c.language.Unspaced() && c.terms[i-1].Is(wording.Report|wording.Denial)
+		return i - 1, false, ok
+	}
+	others := 0
+	for at := i - 1; i-at <= bridgeReach+1 && (at == i-1 || c.continues(at+1)); at-- {
+		switch t := c.terms[at]; {
+		case t.Is(framing):
+			return at, negated, others == 0 || t.Is(wording.Claim)
+		case t.Is(wording.Negation):
+			negated = true
+		case t.Is(wording.Bridge), opened && t.Is(wording.Function):
+		case !opened || others > 0:
+			return 0, false, false
+		default:
+			others++
+		}
+	}
+	return 0, false, false
+}
+
+// start returns the first term of the clause that holds term i, if it is near.
+func (c clause) start(i int) int {
+	at := i
+	for i-at < frameReach && c.continues(at) && !c.terms[at-1].Is(wording.That) {
+		at--
+	}
+	if c.continues(at) && !c.terms[at-1].Is(wording.That) {
+		return i
+	}
+	return at
+}
+
+func isModal(t wording.Term) bool {
+	return slices.ContainsFunc(t.Senses, func(s wording.Sense) bool { return s.Kind == wording.ModalityChange })
+}
+
+// negatedAfter finds a negation from term i on that the passage was cut before, as in "the bridge is| not safe".
+func (c clause) negatedAfter(i int) (int, bool) {
+	last := c.terms[i-1]
+	for at := i; at-i <= 2*bridgeReach && c.breakBefore(at) <= wording.Space; at++ {
+		t := c.terms[at]
+		unfinished := last.Is(wording.Function) || isModal(last) || c.breakBefore(at+1) > wording.Space
+		if t.Is(wording.Trailing) || at == i && (t.Is(wording.Negation) && unfinished && !c.language.Unspaced() || c.isNegativeSuffix(t)) {
+			return at, true
+		}
+		if !c.language.NegatesBackwards() || !t.Is(wording.Bridge) {
+			break
+		}
+	}
+	return 0, false
+}
+
+// deniedAfter finds a verdict on the passage from term i on: "is a myth", "but that is not true".
+// With reported, the passage is within a "that" clause.
+func (c clause) deniedAfter(i int, reported bool) (int, bool) {
+	var seen wording.Role
+	end, parted := -1, false
+	at := i
+	for ; at-i < 2*frameReach*c.scale && c.breakBefore(at) != wording.Stop; at++ {
+		t := c.terms[at]
+		if end >= 0 && (c.breakBefore(at) > wording.Space || t.Is(wording.Joint)) {
+			break
+		}
+		if end >= 0 && t.Is(wording.That) {
+			return 0, false // the verdict is on the clause that follows
+		}
+		if c.breakBefore(at) > wording.Space || t.Is(wording.Joint) {
+			parted, seen = true, 0
+		}
+		if !t.Is(framing|wording.Negation|wording.Function|wording.Bridge|wording.Joint) && !isModal(t) {
+			if !reported || parted {
+				return 0, false
+			}
+			break
+		}
+		if seen |= t.Roles; t.Is(wording.Negation|wording.Denial|wording.Falsehood) || end >= 0 && t.Is(framing) {
+			end = at
+		}
+	}
+	negated := seen&wording.Negation != 0
+	switch {
+	case seen&wording.Falsehood != 0:
+		return end, !negated
+	case seen&wording.Denial != 0:
+		return end, !negated && !parted && (reported || c.language.NegatesBackwards())
+	case seen&wording.Truth != 0:
+		return end, negated
+	}
+	return end, negated && !parted && seen&(wording.Claim|wording.Report) != 0 && (reported || c.language.Unspaced())
+}

@@ -1,0 +1,253 @@
+package align
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/agnivade/levenshtein"
+
+	"fetchproof/anchors/wording"
+	"fetchproof/internal/doc"
+)
+
+const (
+	respelledCredit = 0.95 // for "doesn't" against "does not", or a missing accent
+	leastNearness   = 0.6  // of two spellings, to earn any credit
+	// leastSubstance is the share of a quote's other words that must agree before its function words count.
+	leastSubstance = 0.4
+	// longestEdit is the most words of the page that an editor's brackets replace, and
+	// the most at an end of a quote whose counterpart on the page is more than a guess.
+	longestEdit = 3
+)
+
+// match is one part of a quote laid against one place of the page.
+type match struct {
+	Part
+	needle *needle
+	page   *side
+	found  stretch // the passage, in the page's tokens
+	pairs  []pair  // what agrees
+	hunks  []pair  // what does not
+	listed pair    // the last that made a difference
+	edited bool
+
+	changes []wording.Change
+	judged  bool
+}
+
+// compareMatches puts first the match that serves the quote best: by its words, then by
+// its meaning, and then by standing in the main content.
+func compareMatches(a, b *match) int {
+	if order := cmp.Or(cmp.Compare(a.Verdict.rank(), b.Verdict.rank()), cmp.Compare(b.Similarity, a.Similarity)); order != 0 || a.Verdict == NotFound {
+		return order
+	}
+	return cmp.Compare(a.faults(), b.faults())
+}
+
+func (m *match) faults() int {
+	faults := 2 * len(m.meaningChanges())
+	if _, denied := m.denial(true, true); denied {
+		faults += 2
+	}
+	if v := m.page.view; !v.Block(v.At(m.Passage.Start)).Main {
+		faults++
+	}
+	return faults
+}
+
+// literalMatch returns nil if some bytes of the page, which equal the needle, start or end inside a word or a number.
+func literalMatch(n *needle, page *side, at doc.Span) *match {
+	from := slices.IndexFunc(page.tokens, func(t wording.Token) bool { return t.End > at.Start })
+	to := from
+	for to >= 0 && to < len(page.tokens) && page.tokens[to].Start < at.End {
+		to++
+	}
+	if to == from || page.tokens[from].Start < at.Start || page.tokens[to-1].End > at.End || page.joined(from) || page.joined(to) {
+		return nil
+	}
+	return &match{Part: Part{Quote: n.at, Verdict: Exact, Similarity: 1, Passage: at}, needle: n, page: page, found: stretch{from, to}}
+}
+
+func alignedMatch(n *needle, page *side, pairs []pair) *match {
+	m := &match{Part: Part{Quote: n.at}, needle: n, page: page, pairs: pairs}
+	first, last := pairs[0], pairs[len(pairs)-1]
+	m.found = stretch{
+		m.widen(first.page.from, -1, stretch{0, first.quote.from}, first.quote.from),
+		m.widen(last.page.to, 1, stretch{last.quote.to, len(n.tokens)}, last.quote.to),
+	}
+	var t tally
+	before := pair{page: stretch{to: m.found.from}}
+	for _, next := range append(slices.Clip(pairs), pair{stretch{len(n.tokens), len(n.tokens)}, stretch{m.found.to, m.found.to}}) {
+		m.differ(pair{stretch{before.quote.to, next.quote.from}, stretch{before.page.to, next.page.from}}, &t)
+		m.agree(next, &t)
+		before = next
+	}
+	m.Passage = m.withPunctuation(page.span(m.found))
+	m.Similarity, m.Verdict = t.similarity(), NotFound
+	size, literal := sharedPrefix(page.text[m.Passage.Start:m.Passage.End], n.text)
+	switch {
+	case literal && size == m.Passage.End-m.Passage.Start:
+		m.Similarity, m.Verdict, m.Differences, m.hunks = 1, Exact, nil, nil
+	case len(m.Differences) == 0 && t.quote > 0:
+		m.Similarity, m.Verdict = 1, Normalized
+	case m.Similarity >= leastClose:
+		m.Verdict = Close
+	case m.Similarity >= leastPartial:
+		m.Verdict = Partial
+	}
+	return m
+}
+
+// widen moves one end of the passage over the words that stand where the quote has some unmatched
+// ones, within the clause, and then over whatever belongs to the word or number there.
+func (m *match) widen(edge, step int, unmatched stretch, quoteEdge int) int {
+	words := m.needle.words(unmatched)
+	wanted := len(slices.DeleteFunc(slices.Clone(words), func(t *wording.Token) bool { return t.Bracketed }))
+	if len(words) > 0 && wanted == 0 {
+		wanted = 1 // an editor's words mostly replace one
+	}
+	limit := min(wording.Colon, max(wording.Space, m.needle.breakAt(quoteEdge)))
+	for wanted > 0 && m.page.breakAt(edge) <= limit || m.page.joined(edge) {
+		if edge += step; !m.page.tokens[edge-max(step, 0)].Aside {
+			wanted--
+		}
+	}
+	return edge
+}
+
+// withPunctuation widens a passage over the marks that the quote has around its words too.
+func (m *match) withPunctuation(s doc.Span) doc.Span {
+	n := m.needle
+	head, tail := n.text[:n.tokens[0].Start], n.text[n.tokens[len(n.tokens)-1].End:]
+	for ; head != ""; _, head = cutRune(head) {
+		if strings.HasSuffix(m.page.text[:s.Start], head) && !unicode.IsSpace(rune(head[0])) {
+			s.Start -= len(head)
+			break
+		}
+	}
+	shared, _ := sharedPrefix(m.page.text[s.End:], tail)
+	for shared > 0 && s.End+shared < len(m.page.text) && !utf8.RuneStart(m.page.text[s.End+shared]) {
+		shared--
+	}
+	s.End += len(strings.TrimRightFunc(m.page.text[s.End:s.End+shared], unicode.IsSpace))
+	return s
+}
+
+func cutRune(s string) (rune, string) {
+	r, size := utf8.DecodeRuneInString(s)
+	return r, s[size:]
+}
+
+// tally counts words towards a similarity.
+type tally struct {
+	quote, page, credit        float64
+	substance, substanceCredit float64 // the same for the quote's words that are not function words
+}
+
+func (t *tally) count(l wording.Language, word *wording.Token, credit float64) {
+	t.quote, t.credit = t.quote+1, t.credit+credit
+	if !l.IsFunction(word) {
+		t.substance, t.substanceCredit = t.substance+1, t.substanceCredit+credit
+	}
+}
+
+// similarity is the share of words that agree, in the quote and in a longer passage alike.
+func (t *tally) similarity() float64 {
+	if t.quote == 0 {
+		return 0
+	}
+	share := 2 * t.credit / (t.quote + max(t.quote, t.page))
+	if t.substanceCredit < leastSubstance*t.substance {
+		share = min(share, t.substanceCredit/t.substance)
+	}
+	return min(0.99, math.Round(100*share)/100)
+}
+
+func (m *match) agree(p pair, t *tally) {
+	credit := 1.0
+	if p.quote.size() == 1 && p.page.size() == 1 && !m.needle.tokens[p.quote.from].SpelledAs(&m.page.tokens[p.page.from]) {
+		credit = respelledCredit
+		m.list(p)
+	}
+	for _, word := range m.needle.words(p.quote) {
+		t.count(m.needle.language, word, credit)
+		t.page++
+	}
+}
+
+func (m *match) differ(hunk pair, t *tally) {
+	quoted, written := m.needle.words(hunk.quote), m.page.words(hunk.page)
+	if len(quoted)+len(written) == 0 {
+		return
+	}
+	m.hunks = append(m.hunks, hunk)
+	if m.isEdit(quoted, written) {
+		m.edited = true
+		return
+	}
+	m.list(hunk)
+	t.page += float64(len(written))
+	for _, word := range quoted {
+		t.count(m.needle.language, word, nearness(word, &written))
+	}
+}
+
+// isEdit reports whether words of the quote are an editor's, and replace nothing of substance:
+// a pronoun, say, or the ending of a word.
+func (m *match) isEdit(quoted, written []*wording.Token) bool {
+	if len(quoted) == 2 && len(written) == 1 && quoted[1].Bracketed && quoted[1].Break == wording.Hyphen {
+		return strings.HasPrefix(written[0].Word, quoted[0].Word)
+	}
+	l := m.needle.language
+	if len(quoted) == 0 || len(written) > longestEdit ||
+		slices.ContainsFunc(quoted, func(t *wording.Token) bool { return !t.Bracketed || l.IsNegation(t) }) {
+		return false
+	}
+	return !slices.ContainsFunc(written, func(t *wording.Token) bool {
+		return !l.IsFunction(t) && !slices.ContainsFunc(quoted, func(q *wording.Token) bool { return wording.SameRoot(q.Word, t.Word) })
+	})
+}
+
+// nearness returns the credit for a word that is spelled nearly as one of the first few candidates, and uses those up to it.
+func nearness(word *wording.Token, candidates *[]*wording.Token) float64 {
+	const reach, longest = 4, 64
+	for i, other := range (*candidates)[:min(len(*candidates), reach)] {
+		if word.Kind != wording.Word || other.Kind != wording.Word || len(word.Key) > longest || len(other.Key) > longest {
+			continue
+		}
+		letters := max(utf8.RuneCountInString(word.Key), utf8.RuneCountInString(other.Key))
+		if near := 1 - float64(levenshtein.ComputeDistance(word.Key, other.Key))/float64(letters); near >= leastNearness {
+			*candidates = (*candidates)[i+1:]
+			return near
+		}
+	}
+	return 0
+}
+
+// list adds a difference, as part of the last one if nothing but space stands between them.
+func (m *match) list(p pair) {
+	d := Difference{m.needle.span(p.quote), m.page.span(p.page)}
+	if p.page.size() == 0 { // keep it inside the passage
+		at := max(d.Page.Start, m.page.span(m.found).Start)
+		d.Page = doc.Span{Start: at, End: at}
+	}
+	d.Quote.Start, d.Quote.End = d.Quote.Start+m.needle.at.Start, d.Quote.End+m.needle.at.Start
+	if n := len(m.Differences); n > 0 && m.listed.quote.to == p.quote.from && m.listed.page.to == p.page.from {
+		last := &m.Differences[n-1]
+		last.Quote, last.Page = union(last.Quote, d.Quote), union(last.Page, d.Page)
+	} else {
+		m.Differences = append(m.Differences, d)
+	}
+	m.listed = p
+}
+
+func union(a, b doc.Span) doc.Span {
+	if a.Start == a.End {
+		return b
+	}
+	return doc.Span{Start: a.Start, End: max(a.End, b.End)}
+}

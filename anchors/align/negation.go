@@ -1,0 +1,54 @@
+package align
+
+import (
+	"slices"
+
+	"fetchproof/anchors/wording"
+)
+
+// negates reports whether one side of an edit has more negations than the other, so
+// that "not able" for "unable" is none.
+func (m *match) negates(e pair) bool {
+	l := m.needle.language
+	quoted, written := m.needle.negations(e.quote), m.page.negations(e.page)
+	if m.anyWords(e, func(q, p *wording.Token) bool { return !l.IsNegation(q) && l.Negates(q.Word, p.Word) }) {
+		quoted++
+	}
+	if m.anyWords(e, func(q, p *wording.Token) bool { return !l.IsNegation(p) && l.Negates(p.Word, q.Word) }) {
+		written++
+	}
+	if m.guessed(e) {
+		return quoted > written
+	}
+	quoteTerms, pageTerms := m.needle.termsIn(e.quote), m.page.termsIn(e.page)
+	return quoted != written || quoted == 0 && (contradicts(quoteTerms, pageTerms) || contradicts(pageTerms, quoteTerms))
+}
+
+// contradicts reports whether some terms deny what the others only report, as "falsely claimed" does against "said".
+func contradicts(terms, others []wording.Term) bool {
+	const denying = wording.Denial | wording.Falsehood
+	return hasRole(terms, denying) && !hasRole(others, denying) && (len(others) == 0 || hasRole(others, wording.Report|wording.Truth))
+}
+
+func hasRole(terms []wording.Term, roles wording.Role) bool {
+	return slices.ContainsFunc(terms, func(t wording.Term) bool { return t.Is(roles) })
+}
+
+// negations counts the negating words of a stretch, and its affixes that a hyphen sets apart.
+func (s *side) negations(r stretch) int {
+	count := 0
+	for _, term := range s.termsIn(r) {
+		if term.Is(wording.Negation) || s.isNegativePrefix(term) || s.isNegativeSuffix(term) {
+			count++
+		}
+	}
+	return count
+}
+
+func (s *side) isNegativePrefix(t wording.Term) bool {
+	return s.breakAt(t.To) == wording.Hyphen && s.language.IsNegativePrefix(s.tokens[t.From].Word)
+}
+
+func (s *side) isNegativeSuffix(t wording.Term) bool {
+	return s.breakAt(t.From) == wording.Hyphen && s.language.IsNegativeSuffix(s.tokens[t.From].Word)
+}

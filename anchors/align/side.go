@@ -1,0 +1,95 @@
+package align
+
+import (
+	"fetchproof/anchors/wording"
+	"fetchproof/internal/doc"
+)
+
+// side is one of the two texts being compared: a part of a quote, or a window of the page.
+type side struct {
+	language wording.Language
+	text     string    // what the tokens' spans are in
+	view     *doc.View // nil for a quote
+	tokens   []wording.Token
+	terms    []wording.Term // made on first use
+}
+
+// stretch is a half-open range of a side's tokens.
+type stretch struct{ from, to int }
+
+func (r stretch) size() int { return r.to - r.from }
+
+func (s *side) allTerms() []wording.Term {
+	if s.terms == nil {
+		s.terms = s.language.Terms(s.tokens)
+	}
+	return s.terms
+}
+
+// termsIn returns the terms that a stretch touches. An empty one touches the term that it splits.
+func (s *side) termsIn(r stretch) []wording.Term {
+	terms := s.allTerms()
+	for len(terms) > 0 && terms[0].To <= r.from {
+		terms = terms[1:]
+	}
+	end := 0
+	for end < len(terms) && terms[end].From < r.to {
+		end++
+	}
+	return terms[:end]
+}
+
+// breakAt returns what stands before a token; past either end, a Stop.
+func (s *side) breakAt(i int) wording.Break {
+	if i <= 0 || i >= len(s.tokens) {
+		return wording.Stop
+	}
+	return s.tokens[i].Break
+}
+
+// sentences widens a stretch to whole sentences.
+func (s *side) sentences(r stretch) stretch {
+	for s.breakAt(r.from) != wording.Stop {
+		r.from--
+	}
+	for s.breakAt(r.to) != wording.Stop {
+		r.to++
+	}
+	return r
+}
+
+// span returns the bytes of a stretch. An empty one stands at the end of the token before it.
+func (s *side) span(r stretch) doc.Span {
+	if r.size() > 0 {
+		return doc.Span{Start: s.tokens[r.from].Start, End: s.tokens[r.to-1].End}
+	}
+	at := s.tokens[0].Start
+	if r.from > 0 {
+		at = s.tokens[r.from-1].End
+	}
+	return doc.Span{Start: at, End: at}
+}
+
+// words returns the tokens of a stretch that are not asides.
+func (s *side) words(r stretch) []*wording.Token {
+	var words []*wording.Token
+	for i := r.from; i < r.to; i++ {
+		if !s.tokens[i].Aside {
+			words = append(words, &s.tokens[i])
+		}
+	}
+	return words
+}
+
+// joined reports whether a passage may not start or end between token i and the one before it:
+// they are one written word, or a number with its sign, unit or range.
+func (s *side) joined(i int) bool {
+	if s.breakAt(i) != wording.Glued {
+		return false
+	}
+	a, b := &s.tokens[i-1], &s.tokens[i]
+	if a.Aside || b.Aside || a.Unspaced() || b.Unspaced() {
+		return false
+	}
+	return a.Start == b.Start || a.Kind == wording.Number || b.Kind == wording.Number
+}

@@ -1,0 +1,172 @@
+package quote
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"fetchproof/anchors/align"
+	"fetchproof/anchors/wording"
+	"fetchproof/internal/doc"
+	"fetchproof/tools/page"
+)
+
+const (
+	// replyBytes bounds a report's JSON. The text reply says less, so both stay under 40,000.
+	replyBytes   = 38_000
+	longestURL   = 2048
+	longestTitle = 300
+	// partSeparator stands in a passage between parts that the page does not have together.
+	partSeparator = " … "
+)
+
+// allowance is how much of each result is shown.
+type allowance struct {
+	text, detail int // characters of a quote, passage or context; and of a difference or part
+	differences  int
+	anchors      bool
+}
+
+// allowances are tried in turn. The last fits whatever the page and the quotes hold.
+var allowances = []allowance{
+	{4000, 1500, 50, true}, {1000, 200, 20, true}, {500, 80, 10, true}, {250, 40, 6, true}, {120, 20, 4, true}, {120, 20, 4, false}, {60, 4, 2, false},
+}
+
+// fit writes the results as fully as the bound on a reply allows.
+func (r *Report) fit(p *page.Page, quotes []string, findings []align.Finding) {
+	notes := r.Notes
+	for _, a := range allowances {
+		r.Results, r.Notes = make([]Result, len(quotes)), notes
+		w := writer{allowance: a, page: p, view: p.View(doc.PageScope)}
+		for i := range quotes {
+			r.Results[i] = w.result(quotes[i], findings[i])
+			if anchor := r.Results[i].Anchor; anchor != nil {
+				anchor.ID = "q" + strconv.Itoa(i+1)
+			}
+		}
+		if w.shortened {
+			r.Notes = append(slices.Clip(notes), "Some text was shortened to fit the reply, but each quote was checked whole. Check fewer or shorter quotes to see more.")
+		}
+		if encoded, _ := json.Marshal(r, jsontext.AllowInvalidUTF8(true)); len(encoded) <= replyBytes { // plain fields always encode
+			return
+		}
+		if len(r.OpenURL) > replyBytes/4 { // it repeats the quotes
+			r.OpenURL = ""
+		}
+	}
+}
+
+// writer turns findings into results.
+type writer struct {
+	allowance
+	page      *page.Page
+	view      *doc.View
+	shortened bool
+}
+
+func (w *writer) clip(text string, s doc.Span, limit int) string {
+	clipped := doc.Clip(text[s.Start:s.End], limit)
+	w.shortened = w.shortened || clipped != text[s.Start:s.End]
+	return clipped
+}
+
+func (w *writer) result(quote string, f align.Finding) Result {
+	r := Result{
+		Quote: w.clip(quote, doc.Span{End: len(quote)}, w.text), Verdict: f.Verdict, Similarity: f.Similarity, MeaningChanges: f.Changes,
+		NumbersDiffer: slices.Contains(f.Changes, wording.NumberChange), HiddenOnly: f.HiddenOnly, Note: note(f),
+		DeniedBy: w.clip(w.view.Text, f.Denial, w.detail),
+	}
+	for _, part := range f.Parts {
+		if len(f.Parts) > 1 {
+			r.Parts = append(r.Parts, Part{
+				Quote: w.clip(quote, part.Quote, w.detail), Verdict: part.Verdict, Similarity: part.Similarity,
+				Passage: w.clip(w.view.Text, part.Passage, w.detail), LeftOut: w.clip(w.view.Text, part.LeftOut, w.detail),
+			})
+		}
+		if part.Verdict == align.NotFound && len(f.Parts) > 1 {
+			r.quoteMarks = append(r.quoteMarks, part.Quote)
+		}
+		for _, d := range part.Differences {
+			if len(r.Differences) == w.differences {
+				r.Unlisted++
+				continue
+			}
+			r.Differences = append(r.Differences, Difference{w.clip(quote, d.Quote, w.detail), w.clip(w.view.Text, d.Page, w.detail)})
+			r.quoteMarks = appendMark(r.quoteMarks, d.Quote, 0)
+		}
+	}
+	w.show(&r, f)
+	return r
+}
+
+// show adds the page's words: one passage from the first part to the last, or each part's if they are scattered.
+func (w *writer) show(r *Result, f align.Finding) {
+	var passage, context strings.Builder
+	var cited doc.Span
+	for _, group := range groups(f) {
+		if passage.Len() > 0 {
+			passage.WriteString(partSeparator)
+			context.WriteString(partSeparator)
+		}
+		s := doc.Span{Start: group[0].Passage.Start, End: group[len(group)-1].Passage.End}
+		for _, part := range group {
+			r.passageMarks = appendMark(r.passageMarks, part.LeftOut, passage.Len()-s.Start)
+			for _, d := range part.Differences[:min(len(part.Differences), w.differences)] {
+				r.passageMarks = appendMark(r.passageMarks, d.Page, passage.Len()-s.Start)
+			}
+		}
+		passage.WriteString(w.clip(w.view.Text, s, w.text))
+		context.WriteString(w.clip(w.view.Text, align.Sentences(w.view, s), w.text))
+		if s.End-s.Start > cited.End-cited.Start {
+			cited = s
+		}
+	}
+	r.Passage = w.clip(passage.String(), doc.Span{End: passage.Len()}, w.text)
+	r.Context = w.clip(context.String(), doc.Span{End: context.Len()}, w.text)
+	if cited.End > 0 && w.anchors && !f.HiddenOnly {
+		if shown := w.clip(w.view.Text, cited, w.text); shown != w.view.Text[cited.Start:cited.End] {
+			cited.End = cited.Start + len(strings.TrimSuffix(shown, "…"))
+		}
+		r.Anchor = new(w.page.Citer().Cite(w.view, cited))
+	}
+}
+
+// groups returns the parts that were found, together where the page has them together.
+func groups(f align.Finding) [][]align.Part {
+	found := slices.DeleteFunc(slices.Clone(f.Parts), func(p align.Part) bool { return p.Verdict == align.NotFound })
+	if f.Scattered || len(found) == 0 {
+		return slices.Collect(slices.Chunk(found, 1))
+	}
+	return [][]align.Part{found}
+}
+
+func appendMark(marks []doc.Span, s doc.Span, shift int) []doc.Span {
+	if s.Start == s.End {
+		return marks
+	}
+	return append(marks, doc.Span{Start: s.Start + shift, End: s.End + shift})
+}
+
+// note says what a finding means for the writer. It holds no page text.
+func note(f align.Finding) string {
+	var notes []string
+	say := func(applies bool, text string) {
+		if applies {
+			notes = append(notes, text)
+		}
+	}
+	changed := slices.ContainsFunc(f.Changes, func(c wording.Change) bool { return c != wording.OmissionChange && c != wording.ContextChange })
+	say(f.HiddenOnly, "These words stand only in text that the page hides from its readers.")
+	say(!f.HiddenOnly && f.Verdict == align.NotFound && len(groups(f)) > 0, "Not every part of the quote is on the page.")
+	say(changed, "The page's words mean something else; quote those.")
+	say(!changed && (f.Verdict == align.Close || f.Verdict == align.Partial), "The wording differs, in a way that may still matter; quote the page's words.")
+	say(slices.Contains(f.Changes, wording.ContextChange), "The sentence denies what was cut out of it; read the context.")
+	say(f.Scattered, fmt.Sprintf("The parts are out of order, or over %d characters apart.", align.LongestOmission))
+	say(!f.Scattered && slices.Contains(f.Changes, wording.OmissionChange), "An ellipsis leaves out words that bear on the meaning.")
+	say(f.Edited, "Words in square brackets were taken as the editor's, and are not on the page.")
+	return strings.Join(notes, " ")
+}
