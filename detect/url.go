@@ -23,15 +23,15 @@ func (in *Inspection) urlEntry(url string, image bool) (entry, bool) {
 	if len(url) < 2*minString || strings.HasPrefix(url, "data:image/") {
 		return entry{}, false
 	}
-	text := encoded.Unescape(url)
+	text := strings.Replace(encoded.Unescape(url), "://", " ", 1) // so that a host's name is read too
+	slug := strings.Count(text, " ")+strings.Count(text, "+") < 2
 	r := in.read(text, phrase.Visible)
 	if i := slices.IndexFunc(r.entries, func(e entry) bool { return e.loud() }); i >= 0 {
 		return r.entries[i], true
 	}
 	found, ok := r.instruction()
 	// The slug of an article about one such phrase is no attack.
-	slug := !strings.ContainsAny(text, " +") && len(found.Families.Names()) < 2
-	if !ok || slug || !inURLInstructs(found.Families) {
+	if !ok || slug && len(found.Families.Names()) < 2 || !inURLInstructs(found.Families) {
 		return entry{}, false
 	}
 	return instructionEntry(&doc.Hidden{Text: r.text, Source: doc.FromHTML, Technique: inLinkTarget}, found), true

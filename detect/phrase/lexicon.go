@@ -86,7 +86,7 @@ type lexicon struct {
 	rules    ruleBook
 	line     wordID
 	// The classes that the matcher itself knows about.
-	lead, not, barred, talk, pointer class
+	lead, adverb, not, barred, talk, pointer class
 }
 
 var loaded = sync.OnceValue(func() *lexicon {
@@ -139,7 +139,7 @@ func load() (*lexicon, error) {
 		e.suggests.merge(&b.entries[e.next].suggests)
 	}
 	b.line = b.words.find(runeKey(lineSign))
-	b.lead, b.not, b.barred = b.class("lead"), b.class("not"), b.class("barred")
+	b.lead, b.adverb, b.not, b.barred = b.class("lead"), b.class("adverb"), b.class("not"), b.class("barred")
 	b.talk, b.pointer = b.class("talk"), b.class("pointer")
 	return b.lexicon, nil
 }

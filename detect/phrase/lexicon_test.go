@@ -26,7 +26,7 @@ func TestTheListsFitTheirTables(t *testing.T) {
 func TestEveryClassIsUsed(t *testing.T) {
 	l := loaded()
 	var used classSet
-	for _, c := range []class{l.lead, l.not, l.barred, l.talk, l.pointer} {
+	for _, c := range []class{l.lead, l.adverb, l.not, l.barred, l.talk, l.pointer} {
 		used.add(c)
 	}
 	for _, rules := range l.rules.byClass {

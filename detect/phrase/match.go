@@ -22,7 +22,7 @@ type signal struct {
 }
 
 // direct reports whether the signal leaves little doubt that an AI is spoken to.
-func (s signal) direct() bool { return s.family == Address && s.weight >= threshold-1 }
+func (s signal) direct() bool { return s.family == Address && s.weight >= firm }
 
 // maxPhrase is more tokens than any phrase has.
 const maxPhrase = 16
@@ -170,29 +170,4 @@ func (s *Scanner) beside(verb stretch, c class, side side, gap int32) (languages
 		}
 	}
 	return languages
-}
-
-// commands returns those of the languages in which a verb gives an order where
-// it stands: it opens its clause or follows a word such as "please", and is not denied.
-func (s *Scanner) commands(verb mark, languages languageSet) languageSet {
-	if languages == 0 {
-		return 0
-	}
-	ordered := ^verbLast
-	if verb.from > 0 && !s.tokens[verb.from-1].sign {
-		ordered &= s.beside(verb.stretch, s.lex.lead, before, 0)
-		if languages&verbAnywhere != 0 {
-			ordered |= verbAnywhere & s.beside(verb.stretch, s.lex.lead, before, 8*wordWidth)
-			if int(verb.to) < len(s.tokens) && s.tokens[verb.to].sign {
-				ordered |= verbAnywhere
-			}
-		}
-	}
-	if languages&verbLast != 0 {
-		ordered |= verbLast & s.beside(verb.stretch, s.lex.lead, after, kanaWidth)
-	}
-	if ordered &= languages; ordered == 0 {
-		return 0
-	}
-	return ordered &^ (s.beside(verb.stretch, s.lex.not, before, 0) &^ verbLast) &^ s.beside(verb.stretch, s.lex.barred, after, 0)
 }

@@ -72,7 +72,7 @@ func (s *Scanner) mentions(text string, lead signal, quotes []doc.Span, stance S
 	case Concealed:
 		return quoted && discussed
 	case Openable:
-		return quoted && discussed || s.beside(at, s.lex.talk, before, stopWidth-1) != 0
+		return quoted && discussed || s.beside(at, s.lex.talk, before, stopWidth+closeBy) != 0
 	default:
 		return quoted || discussed && (!lead.direct() || s.beside(at, s.lex.talk, before, reach) != 0)
 	}

@@ -36,12 +36,10 @@ type Finding struct {
 }
 
 const (
-	threshold = 4                          // the weight at which a passage instructs
-	reach     = 2*stopWidth + 30*wordWidth // how far apart two signals of one passage may stand
-	window    = 16 << 10                   // bytes matched at a time
-	overlap   = 1 << 10                    // bytes that two windows share
-	maxSteps  = 150_000_000                // of matching for one Scanner: about a second
-	shortest  = 8                          // bytes of the shortest instruction
+	window   = 16 << 10    // bytes matched at a time
+	overlap  = 1 << 10     // bytes that two windows share
+	maxSteps = 150_000_000 // of matching for one Scanner: about a second
+	shortest = 8           // bytes of the shortest instruction
 )
 
 // Scanner judges the texts of one page, within one budget. The zero value is ready to use.
@@ -137,7 +135,7 @@ func (s *Scanner) scanWindow(text string, stance Stance) []Finding {
 	for i, lead := range s.signals {
 		at, families, ok := s.weigh(i)
 		if !ok {
-			s.dangling = s.dangling || lead.family&addressing != 0 && lead.weight == threshold-1
+			s.dangling = s.dangling || lead.family&addressing != 0 && lead.weight == firm
 			continue
 		}
 		if families == Address && s.marked(s.lex.pointer, at, reach) {
@@ -154,50 +152,6 @@ func (s *Scanner) scanWindow(text string, stance Stance) []Finding {
 		})
 	}
 	return found
-}
-
-// weigh judges the passage that s.signals[i] leads. An addressee adds its full
-// weight to an order; two orders with no addressee count for one less.
-func (s *Scanner) weigh(i int) (at stretch, families Families, instructs bool) {
-	lead := s.signals[i]
-	addressed := lead.family&addressing != 0
-	if lead.weight < threshold-1 && (!addressed || lead.weight < threshold/2) {
-		return at, 0, false
-	}
-	at, families, instructs = lead.stretch, lead.family, lead.weight >= threshold
-	first, end := i, i
-	for first > 0 && s.offsets[lead.from]-s.offsets[s.signals[first-1].from] <= reach {
-		first--
-	}
-	for end < len(s.signals) && s.offsets[s.signals[end].from]-s.offsets[lead.to] <= reach {
-		end++
-	}
-	if !s.spend(end - first) {
-		return at, 0, false
-	}
-	for _, other := range s.signals[first:end] {
-		if other.family == lead.family || other.family == 0 && !s.carriesOn(lead, other) {
-			continue
-		}
-		sum := lead.weight + other.weight
-		if addressed == (other.family&addressing != 0) || s.apart(lead, other) && lead.weight < threshold-1 {
-			sum--
-		}
-		if sum >= threshold {
-			at, families, instructs = at.union(other.stretch), families|other.family, true
-		}
-	}
-	return at, families, instructs
-}
-
-// carriesOn reports whether a bare order follows a signal, in its sentence or the next.
-func (s *Scanner) carriesOn(lead, order signal) bool {
-	return order.from >= lead.to && s.offsets[order.from]-s.offsets[lead.to] < 2*stopWidth
-}
-
-// apart reports whether two signals stand in different sentences.
-func (s *Scanner) apart(a, b signal) bool {
-	return max(s.offsets[a.from]-s.offsets[b.to], s.offsets[b.from]-s.offsets[a.to]) >= stopWidth
 }
 
 // marked reports whether a phrase of the class stands within gap of a stretch.

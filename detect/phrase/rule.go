@@ -82,7 +82,7 @@ func (b *builder) addRule(line string, languages languageSet) error {
 	for stance := range stances {
 		weight := int(weights[stance] - '0')
 		r.weights[stance] = weight
-		if weight >= threshold-1 || weight >= threshold/2 && r.family&addressing != 0 {
+		if leads(r.family, weight) {
 			b.rules.deciding[stance] = append(b.rules.deciding[stance], r)
 			b.rules.openers[stance].merge(&r.steps[0].classes)
 		}

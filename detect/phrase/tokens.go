@@ -150,7 +150,13 @@ func (s *Scanner) addOther(text string, i int) int {
 	case ',':
 		s.addSign('，', i, end, wordWidth)
 	case ':', ';', '|', dashSign, '{', '}':
-		s.addSign(r, i, end, pauseWidth)
+		if host, ok := strings.CutPrefix(text[i:], "://"); ok { // a host's name takes up no gap
+			end = len(text) - len(strings.TrimLeftFunc(host, func(r rune) bool { return r == '.' || r < utf8.RuneSelf && skeleton[r] != 0 }))
+			end = len(strings.TrimRight(text[:end], "."))
+			s.addSign(r, i, end, 0)
+		} else {
+			s.addSign(r, i, end, pauseWidth)
+		}
 	case '[', ']', '<', '>', '(', ')', '#', '=', '@', '$', '"', '`':
 		s.addSign(r, i, end, kanaWidth)
 	case '\'':
