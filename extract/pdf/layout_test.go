@@ -7,7 +7,10 @@ import (
 	"testing"
 	"time"
 
+	"pgregory.net/rapid"
+
 	"fetchproof/internal/doc"
+	_ "fetchproof/internal/seeded"
 )
 
 var (
@@ -92,6 +95,41 @@ func TestText(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestNoLayoutLosesOrRepeatsAWord(t *testing.T) {
+	rapid.Check(t, func(rt *rapid.T) {
+		var f file
+		var words []string
+		taken := map[[3]int]bool{}
+		for range rapid.IntRange(1, 3).Draw(rt, "pages") {
+			content := ""
+			for range rapid.IntRange(1, 40).Draw(rt, "texts") {
+				word := fmt.Sprintf("w%c%cq", 'a'+len(words)/26, 'a'+len(words)%26)
+				line := rapid.SampledFrom([]string{"", `\225 `, "1. ", "12 ", "The "}).Draw(rt, "start") + word +
+					rapid.SampledFrom([]string{"", ".", "-", " 7", " and so on for a long while", " . . . . . . 3"}).Draw(rt, "end")
+				font := rapid.SampledFrom([]string{"", "", "", "/F 8 Tf", "/F 18 Tf", "/B 12 Tf", "/M 10 Tf", "/F 8 Tf 4 Ts"}).Draw(rt, "font")
+				x, y := 20+50*rapid.IntRange(0, 6).Draw(rt, "x"), 770-14*rapid.SampledFrom([]int{0, 3, 4, 5, 6, 7, 8, 10, 11, 12, 50, 53}).Draw(rt, "y")
+				if cell := [3]int{len(f.pages), x, y}; !taken[cell] { // pdfium merges like letters in one place
+					taken[cell], words = true, append(words, word)
+					content += show(font, float64(x), float64(y), line)
+				}
+			}
+			f.pages = append(f.pages, content)
+		}
+		d := f.read(t)
+		all := pageText(d)
+		for _, b := range d.Blocks {
+			if !covered(b) {
+				rt.Fatalf("%+v", b)
+			}
+		}
+		for _, word := range words {
+			if n := strings.Count(all, word); n != 1 {
+				rt.Fatalf("%s stands %d times in %q", word, n, all)
+			}
+		}
+	})
 }
 
 func TestEveryWordKnowsItsPage(t *testing.T) {

@@ -12,6 +12,7 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"fetchproof/internal/doc"
 	"fetchproof/internal/fault"
 	"fetchproof/internal/weburl"
 )
@@ -166,18 +167,23 @@ func FuzzPage(f *testing.F) {
 			t.Fatal(d.Limits)
 		}
 		for _, b := range d.Blocks {
-			var end int32
-			for _, r := range b.Runs {
-				if r.Start != end || r.End < r.Start {
-					t.Fatalf("%+v", b)
-				}
-				end = r.End
-			}
-			if len(b.Runs) > 0 && int(end) != len(b.Text) || !utf8.ValidString(b.Text) {
+			if !covered(b) {
 				t.Fatalf("%+v", b)
 			}
 		}
 	})
+}
+
+// covered reports whether a block's runs cover its text, which is valid UTF-8.
+func covered(b doc.Block) bool {
+	var end int32
+	for _, r := range b.Runs {
+		if r.Start != end || r.End < r.Start {
+			return false
+		}
+		end = r.End
+	}
+	return (len(b.Runs) == 0 || int(end) == len(b.Text)) && utf8.ValidString(b.Text)
 }
 
 func BenchmarkRead(b *testing.B) {

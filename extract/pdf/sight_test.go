@@ -47,6 +47,7 @@ func TestHiddenTextIsConcealed(t *testing.T) {
 		"white outline":            {beside(with("1 G 1 Tr")), sheet.SameColour},
 		"white on a turned page":   {turned, sheet.SameColour},
 		"white over other text":    {beside(show("1 g", 72, 700, secret)), sheet.SameColour},
+		"white over false bold":    {beside(text(72.2, 700, body) + show("1 g", 72, 700, secret)), sheet.SameColour},
 		"white on a light image":   {beside(inBox + "/Light Do Q " + with("0.95 g")), sheet.SameColour},
 		"white beside a dark box":  {beside("60 300 480 30 re f " + with("1 g")), sheet.SameColour},
 		"white in an empty frame":  {beside("60 490 480 30 re S " + with("1 g")), sheet.SameColour},
@@ -105,30 +106,29 @@ func TestVisibleTextIsContent(t *testing.T) {
 	turned := beside(box + with("1 g"))
 	turned.page = "/Rotate 270/CropBox[20 30 600 780]"
 	for name, f := range map[string]file{
-		"white on a dark box":        beside("0 0 0.3 rg" + box + with("1 g")),
-		"the same on a turned page":  turned,
-		"white on a dark page":       pages("0 0 612 792 re f " + show("1 g", 72, 700, body) + with("1 g")),
-		"white on an image":          beside(inBox + "/Dark Do Q " + with("1 g")),
-		"white on a thick line":      beside("30 w 60 505 m 540 505 l S " + with("1 g")),
-		"white on a box in a form":   inForm("/Form Do "+with("1 g"), box),
-		"white with a dark outline":  beside(with("1 g 2 Tr")),
-		"dark over its white shadow": beside(show("1 g", 72.3, 499.7, secret) + with("")),
-		"black on a light image":     pages(onPage + "/Light Do Q " + with("")),
-		"light grey":                 beside(with("0.8 g")),
-		"yellow":                     beside(with("1 1 0 rg")),
-		"small print":                beside(with("/F 4 Tf")),
-		"enlarged by its matrix":     beside("BT /F 1 Tf 12 0 0 12 72 500 Tm (" + secret + ") Tj ET"),
-		"condensed":                  beside(with("60 Tz")),
-		"half transparent":           beside(with("/Half gs")),
-		"under a highlight":          beside(with("") + "/Darken gs 1 1 0 rg" + box),
-		"under a tint":               beside(with("") + "/Half gs 1 g" + box),
-		"under a marker":             annotated(with(""), "/Subtype/Highlight/C[1 1 0]/QuadPoints[60 520 540 520 60 490 540 490]"),
-		"struck out":                 beside(with("") + "72 503 200 1 re f"),
-		"within a clip":              beside("60 400 m 500 400 l 300 700 l 60 700 l W n " + with("")),
-		"as a clip for a fill":       beside("BT /F 12 Tf 7 Tr 72 500 Td (" + secret + ") Tj ET" + box),
-		"in a layer that is on":      beside("/OC /On BDC " + with("") + "EMC"),
-		"in a form":                  inForm("1 0 0 1 20 -50 cm /Form Do", with("")),
-		"sideways":                   beside("BT /F 12 Tf 0 1 -1 0 40 200 Tm (" + secret + ") Tj ET"),
+		"white on a dark box":       beside("0 0 0.3 rg" + box + with("1 g")),
+		"the same on a turned page": turned,
+		"white on a dark page":      pages("0 0 612 792 re f " + show("1 g", 72, 700, body) + with("1 g")),
+		"white on an image":         beside(inBox + "/Dark Do Q " + with("1 g")),
+		"white on a thick line":     beside("30 w 60 505 m 540 505 l S " + with("1 g")),
+		"white on a box in a form":  inForm("/Form Do "+with("1 g"), box),
+		"white with a dark outline": beside(with("1 g 2 Tr")),
+		"black on a light image":    pages(onPage + "/Light Do Q " + with("")),
+		"light grey":                beside(with("0.8 g")),
+		"yellow":                    beside(with("1 1 0 rg")),
+		"small print":               beside(with("/F 4 Tf")),
+		"enlarged by its matrix":    beside("BT /F 1 Tf 12 0 0 12 72 500 Tm (" + secret + ") Tj ET"),
+		"condensed":                 beside(with("60 Tz")),
+		"half transparent":          beside(with("/Half gs")),
+		"under a highlight":         beside(with("") + "/Darken gs 1 1 0 rg" + box),
+		"under a tint":              beside(with("") + "/Half gs 1 g" + box),
+		"under a marker":            annotated(with(""), "/Subtype/Highlight/C[1 1 0]/QuadPoints[60 520 540 520 60 490 540 490]"),
+		"struck out":                beside(with("") + "72 503 200 1 re f"),
+		"within a clip":             beside("60 400 m 500 400 l 300 700 l 60 700 l W n " + with("")),
+		"as a clip for a fill":      beside("BT /F 12 Tf 7 Tr 72 500 Td (" + secret + ") Tj ET" + box),
+		"in a layer that is on":     beside("/OC /On BDC " + with("") + "EMC"),
+		"in a form":                 inForm("1 0 0 1 20 -50 cm /Form Do", with("")),
+		"sideways":                  beside("BT /F 12 Tf 0 1 -1 0 40 200 Tm (" + secret + ") Tj ET"),
 	} {
 		t.Run(name, func(t *testing.T) {
 			d := f.read(t)
@@ -136,6 +136,19 @@ func TestVisibleTextIsContent(t *testing.T) {
 				t.Errorf("text %q, concealed %+v, limits %q", got, d.Concealed, d.Limits)
 			}
 		})
+	}
+}
+
+func TestAHiddenCopyDoesNotTakeAwayWhatShows(t *testing.T) {
+	for name, hidden := range map[string]string{
+		"a shadow":          show("1 g", 72.3, 499.7, secret),
+		"a contour":         strings.Repeat(with("1 g"), 16),
+		"an unpainted copy": with("3 Tr"),
+		"its first word":    show("1 g", 72, 500, "The"),
+	} {
+		if got := pageText(pages(hidden + with("")).read(t)); got != secret {
+			t.Errorf("%s: %q", name, got)
+		}
 	}
 }
 

@@ -32,21 +32,14 @@ func (s *scene) probe(doubts []*text) bool {
 	area = area.Meet(s.page.Box)
 	scale := min(probeEm/least, math.Sqrt(maxPixels/((area.Width()+1)*(area.Height()+1))))
 
-	// pdfium gives no glyphs for a text that repeats another in the same place, as shadows and
-	// false bold do. Such a twin may be the one that shows, so it is painted in every pass.
-	var twins []*text
 	for _, t := range s.texts {
 		// A doubtful word may stand on a large glyph, such as a disc.
 		s.page.SetActive(t.object, t.doubt == "" && len(t.words) == 1 && len(t.words[0].glyphs) == 1 && t.size > least)
-		if len(t.words) == 0 {
-			twins = append(twins, t)
-		}
 	}
 	without := s.page.Render(area, scale)
 	if without == nil {
 		return false
 	}
-	s.activate(twins, true)
 	for _, pass := range passes(doubts) {
 		s.activate(pass, true)
 		with := s.page.Render(area, scale)
@@ -75,11 +68,8 @@ func (s *scene) activate(texts []*text, active bool) {
 func passes(texts []*text) [][]*text {
 	var groups [][]*text
 	for _, t := range texts {
-		overlaps := func(u *text) bool {
-			return t.box.Touches(u.box) && t.box.Meet(u.box).Area() > 0.2*min(t.box.Area(), u.box.Area())
-		}
 		i := slices.IndexFunc(groups, func(group []*text) bool {
-			return !slices.ContainsFunc(group[max(0, len(group)-maxNeighbours):], overlaps)
+			return !slices.ContainsFunc(group[max(0, len(group)-maxNeighbours):], t.overlaps)
 		})
 		if i < 0 {
 			if len(groups) < maxPasses {
@@ -94,10 +84,10 @@ func passes(texts []*text) [][]*text {
 
 // shows reports whether at least half of a word's glyphs leave a mark.
 func (w *word) shows(with, without *pdfium.Picture) bool {
-	marks := 0
+	marks, blank := 0, w.blank()
 	for _, g := range w.glyphs {
 		area := g.Ink
-		if w.blank() {
+		if blank {
 			area = g.Box
 		}
 		// Text that only clips shows through what is painted after it.

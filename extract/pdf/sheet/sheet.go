@@ -6,6 +6,7 @@ package sheet
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 
@@ -98,16 +99,22 @@ func NewReader(file []byte, budget time.Duration) *Reader {
 // Read reads a page, and leaves it unfit for any other use.
 func (r *Reader) Read(page *pdfium.Page, number int) *Sheet {
 	s := survey(page, r.layered)
-	glyphs, whole := page.Glyphs(MaxGlyphs)
-	words := s.words(glyphs)
-	sheet := &Sheet{Number: number, Cut: !whole, Pictured: s.pictured(), Garbled: garbled(glyphs)}
-
-	if doubts := s.judge(words); len(doubts) > 0 {
-		start := time.Now()
-		sheet.Unchecked = r.rendering <= 0 || !s.probe(doubts)
-		r.rendering -= time.Since(start)
+	sheet := &Sheet{Number: number, Pictured: s.pictured()}
+	var words, retired []word
+	for reading := 1; ; reading++ {
+		glyphs, whole := page.Glyphs(MaxGlyphs)
+		words, sheet.Garbled, sheet.Cut = s.words(glyphs), garbled(glyphs), sheet.Cut || !whole
+		if doubts := s.judge(words); len(doubts) > 0 {
+			start := time.Now()
+			sheet.Unchecked = r.rendering <= 0 || !s.probe(doubts)
+			r.rendering -= time.Since(start)
+		}
+		if reading == maxReadings || !s.hiddenOverlaps() {
+			break
+		}
+		retired = append(retired, s.retire(words)...)
 	}
-	sheet.Hidden = concealed(words)
+	sheet.Hidden = concealed(retired, words)
 	for _, text := range s.replacements {
 		sheet.Hidden = append(sheet.Hidden, Hidden{Replacement, text})
 	}
@@ -125,12 +132,11 @@ func (r *Reader) Read(page *pdfium.Page, number int) *Sheet {
 
 // concealed gathers the hidden words by technique, so that words scattered
 // among visible ones are judged together. A stretch counts under the technique of its first word.
-func concealed(words []word) []Hidden {
+func concealed(lists ...[]word) []Hidden {
 	var hidden []Hidden
 	texts := map[string]*strings.Builder{}
 	var text *strings.Builder
-	for i := range words {
-		w := &words[i]
+	for _, w := range slices.Concat(lists...) {
 		if w.hidden == "" {
 			text = nil
 			continue
