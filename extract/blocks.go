@@ -3,7 +3,6 @@ package extract
 import (
 	"context"
 	"slices"
-	"unicode/utf8"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
@@ -20,7 +19,8 @@ const (
 
 // Blocks lists all that is not concealed in a tree, with the page's metadata.
 func Blocks(ctx context.Context, tree *doc.Tree, marks doc.Marks) (*doc.Document, error) {
-	w := &walker{ctx: ctx, marks: marks, root: tree.Root, spare: spareWork + len(tree.Source)}
+	budget := baseBudget + len(tree.Source)
+	w := &walker{ctx: ctx, marks: marks, root: tree.Root, spare: budget, fillers: budget, addresses: budget}
 	w.children(tree.Root)
 	w.flush()
 	if w.err != nil {
@@ -34,9 +34,8 @@ func Blocks(ctx context.Context, tree *doc.Tree, marks doc.Marks) (*doc.Document
 	return d, nil
 }
 
-// spareWork, plus a unit for each byte of the page, bounds all that is not one
-// visit to each node: the search for tab panels, and the cells that spans fill.
-const spareWork = 100_000
+// baseBudget, plus a unit for each byte of the page, is what each of a walker's budgets starts at.
+const baseBudget = 100_000
 
 // walker visits each node once, in the order in which a reader meets it.
 type walker struct {
@@ -48,11 +47,13 @@ type walker struct {
 	links  []doc.Link
 	limits []string
 	visits int
-	spare  int
+
+	spare     int // nodes that may be looked at out of turn, for tab panels, line numbers and TeX
+	fillers   int // bytes that merged cells may add
+	addresses int // bytes of links, which the parser repeats in each block after an unclosed <a>
 
 	list     *list
 	tabs     tabs
-	slots    *slots
 	markerAt int // how much text the block had at its last footnote marker
 }
 
@@ -71,21 +72,13 @@ func (w *walker) stopped() bool {
 }
 
 func (w *walker) children(parent *html.Node) {
-	if shadow := shadowRoot(parent); shadow != nil {
-		w.shadow(parent, shadow)
-		return
-	}
 	for n := parent.FirstChild; n != nil && !w.stopped(); n = n.NextSibling {
-		w.visit(n)
-	}
-}
-
-func (w *walker) visit(n *html.Node) {
-	switch n.Type {
-	case html.TextNode:
-		w.textNode(n)
-	case html.ElementNode:
-		w.element(n)
+		switch n.Type {
+		case html.TextNode:
+			w.textNode(n)
+		case html.ElementNode:
+			w.element(n)
+		}
 	}
 }
 
@@ -124,7 +117,7 @@ func (w *walker) describe(n *html.Node) element {
 	for i := range n.Attr {
 		switch a := &n.Attr[i]; a.Key {
 		case "class":
-			e.class = a.Val
+			e.class = a.Val[:min(len(a.Val), maxClass)]
 		case "id":
 			e.id = a.Val
 		case "role":
@@ -157,6 +150,7 @@ func (w *walker) enter(e element) {
 func (w *walker) element(n *html.Node) {
 	e := w.describe(n)
 	if e.State == doc.Concealed {
+		w.name(e)
 		// A browser may still search text that nobody can see, so no term may cross it.
 		w.edge = w.edge || n.FirstChild != nil && !unpainted(n)
 		return
@@ -209,7 +203,12 @@ func (w *walker) boundary() {
 		w.edge = true
 		w.owe(lineGap)
 	default:
+		var ahead []string // an empty anchor at the end of loose text names what follows
+		if w.begun && w.kind == doc.Paragraph {
+			w.ids, ahead = slices.Clip(w.ids[:w.idsBehind]), w.ids[w.idsBehind:]
+		}
 		w.flush()
+		w.ids = append(w.ids, ahead...)
 		if w.inline {
 			w.inline, w.kind, w.level = false, doc.Paragraph, 0
 		}
@@ -244,7 +243,11 @@ func (w *walker) blockElement(e element) {
 		w.nestIn("> ")
 		w.children(e.Node)
 	case e.DataAtom == atom.Dt:
-		w.style |= doc.Strong
+		if hasWord(e.class, "sig") { // the signature of a function
+			w.style |= doc.Mono
+		} else {
+			w.style |= doc.Strong
+		}
 		w.children(e.Node)
 	case blockLevel(e.Node):
 		w.children(e.Node)
@@ -256,126 +259,4 @@ func (w *walker) blockElement(e element) {
 	} else {
 		w.boundary()
 	}
-}
-
-// inlineElement keeps an element's text in the line, and apart from its neighbours if it has a box of its own.
-func (w *walker) inlineElement(e element) {
-	boxed := e.Display == doc.AsBlock || e.Display == doc.AsInlineBox || e.DataAtom == atom.Button
-	owed := noGap
-	switch {
-	case e.FirstChild == nil:
-	case boxed && (isOneLetter(e.Node) || e.DataAtom == atom.Sup || e.DataAtom == atom.Sub): // a drop cap, or a letter of an animated word
-	case boxed && !besideText(e.Node), e.DataAtom == atom.Button:
-		owed = boxGap
-	case boxed, blockLevel(e.Node):
-		owed = wordGap
-	case w.begun && w.style&doc.Mono == 0:
-		w.owe(seam(e.Node))
-	}
-	if boxed {
-		w.edge = true
-		w.inline = w.inline || e.DataAtom == atom.Button || besideText(e.Node)
-	}
-	w.owe(owed)
-	w.phrase(e)
-	w.owe(owed)
-	w.edge = w.edge || boxed
-}
-
-func isOneLetter(n *html.Node) bool {
-	for n.FirstChild != nil && n.FirstChild == n.LastChild {
-		n = n.FirstChild
-	}
-	return n.Type == html.TextNode && len(n.Data) < 8 && utf8.RuneCountInString(n.Data) == 1 && !isDigit(n.Data[0])
-}
-
-// seam returns the gap between an element and one that ends just before it.
-func seam(n *html.Node) gap {
-	before := n.PrevSibling
-	for before != nil && before.Type == html.CommentNode {
-		before = before.PrevSibling
-	}
-	switch {
-	case before == nil || before.Type != html.ElementNode:
-		return noGap
-	case n.DataAtom == atom.A && before.DataAtom == atom.A:
-		if doc.AttrValue(n, "href") == doc.AttrValue(before, "href") {
-			return noGap
-		}
-		if besideText(n) || besideText(before) {
-			return wordGap
-		}
-		return boxGap
-	case n.DataAtom == atom.Label, n.DataAtom == atom.Time, before.DataAtom == atom.Label, before.DataAtom == atom.Time:
-		return wordGap
-	case n.DataAtom == atom.Sub, n.DataAtom == atom.Sup, before.DataAtom == atom.Sub, before.DataAtom == atom.Sup:
-		return noGap
-	case n.DataAtom == before.DataAtom && (besideText(n) || besideText(before)) && classOf(n) == classOf(before), isStyleOnly(n), isStyleOnly(before):
-		return noGap
-	}
-	return seamGap
-}
-
-// isStyleOnly reports whether an element is of the kind that editors leave in the middle of words and numbers.
-func isStyleOnly(n *html.Node) bool {
-	return (isFormatting(n.DataAtom) && n.DataAtom != atom.Small || n.DataAtom == atom.Span && hasAttr(n, "style")) && !hasAttr(n, "class")
-}
-
-// phrase writes an element for what its tag means within a line.
-func (w *walker) phrase(e element) {
-	switch e.DataAtom {
-	case atom.A:
-		if !w.hyperlink(e) {
-			return
-		}
-	case atom.B, atom.Strong:
-		w.style |= doc.Strong
-	case atom.I, atom.Em:
-		w.style |= doc.Emphasis
-		w.icon(e)
-	case atom.S, atom.Strike, atom.Del:
-		w.style |= doc.Strike
-		w.owe(wordGap)
-		defer w.owe(wordGap)
-	case atom.Code, atom.Kbd, atom.Samp, atom.Tt:
-		w.style |= doc.Mono
-	case atom.Br:
-		w.lineEnd()
-	case atom.Img:
-		w.picture(e)
-	case atom.Sup:
-		w.raised(e)
-		return
-	case atom.Sub:
-		w.lowered(e)
-		return
-	case atom.Rt:
-		if reading, ok := shownText(e.Node, w.marks, longLine); ok {
-			w.omit(reading, 0)
-			return
-		}
-	case atom.Q:
-		w.add("“")
-		w.children(e.Node)
-		w.put("”", w.style|doc.Repainted, w.link)
-		return
-	case atom.Select, atom.Input, atom.Textarea:
-		w.control(e)
-		return
-	case atom.Slot:
-		if w.slot(e.Node) {
-			return
-		}
-	case atom.Svg:
-		w.edge = true
-		w.icon(e)
-	default:
-		w.icon(e)
-		if e.Namespace == "svg" && (e.Data == "text" || e.Data == "tspan" && hasAttr(e.Node, "x")) {
-			w.edge = true
-			w.owe(boxGap)
-			defer w.owe(boxGap)
-		}
-	}
-	w.children(e.Node)
 }

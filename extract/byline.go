@@ -140,9 +140,13 @@ func (c *clues) nearElements() iter.Seq[*html.Node] {
 
 // markedAuthor returns the text of the first element near the title that is marked as its author.
 func (c *clues) markedAuthor() string {
+	tries := 0
 	for n := range c.nearElements() {
 		if !marksAuthor(n) {
 			continue
+		}
+		if tries++; tries > maxAuthors {
+			break
 		}
 		// The name is in the innermost such element, or in a link there.
 		for {

@@ -148,7 +148,7 @@ func (w *walker) control(e element) {
 		w.children(e.Node)
 	case atom.Select:
 		for _, option := range shownOptions(e.Node) {
-			if text, _ := shownText(option, w.marks, spareWork); text != "" {
+			if text, _ := shownText(option, w.marks, baseBudget); text != "" {
 				w.add(text)
 				w.owe(spaceGap)
 			}

@@ -209,7 +209,8 @@ func namedLanguage(n *html.Node) string {
 	}
 	for word := range strings.FieldsSeq(class) {
 		for _, prefix := range [...]string{"language-", "highlight-source-", "highlight-text-", "mw-highlight-lang-", "lang-", "highlight-", "src-"} {
-			if name, ok := strings.CutPrefix(word, prefix); ok && (prefix == "language-" || isLanguage(name) || len(prefix) > 12 || prefix == "lang-" && isCodeTag(n)) {
+			if name, ok := strings.CutPrefix(word, prefix); ok && (prefix == "language-" || isLanguage(name) || len(prefix) > 12 ||
+				prefix == "lang-" && isCodeTag(n) || prefix == "highlight-" && hasWord(class, "notranslate")) {
 				return name
 			}
 		}
@@ -217,7 +218,7 @@ func namedLanguage(n *html.Node) string {
 	for _, a := range n.Attr {
 		switch a.Key {
 		case "data-lang", "data-language", "data-code-language", "data-tagsearch-lang", "language", "lang":
-			if isLanguage(strings.ToLower(a.Val)) || isCodeTag(n) && a.Key != "lang" {
+			if known := isLanguage(strings.ToLower(a.Val)); known && isCodeTag(n) || a.Key != "lang" && (known || isCodeTag(n)) {
 				return a.Val
 			}
 		}

@@ -10,13 +10,14 @@ import (
 
 // special holds the bytes that may need an escape, wherever in a line they stand.
 var special = [256]bool{'\\': true, '`': true, '*': true, '_': true, '~': true, '[': true, ']': true,
-	'(': true, '<': true, '&': true, '!': true, '|': true, ':': true, '#': true, '\n': true, '\r': true}
+	'(': true, '<': true, '&': true, '!': true, '|': true, '#': true, '\n': true, '\r': true}
 
 // escaped returns the line with a backslash before each character of page text that would be read as Markdown, and no other.
 func (l *line) escaped() []byte {
 	start := len(l.raw) - len(bytes.TrimLeft(l.raw, spaces))
 	end := max(len(bytes.TrimRight(l.raw, spaces)), start)
 	e := escaper{raw: l.raw[start:end], roles: l.roles[start:end], kind: l.kind}
+	e.broken = l.kind == doc.Row && bytes.IndexByte(e.raw, '\n') >= 0
 	out := l.out[:0]
 	opener := e.opener(0)
 	for i := 0; i < len(e.raw); i++ {
@@ -63,16 +64,15 @@ type escaper struct {
 	raw       []byte
 	roles     []role
 	kind      doc.Kind
-	lineStart int
+	broken    bool          // it is a cell with line ends, which become tags
 	paired    map[byte]bool // for each delimiter asked about, whether the line has enough of it to pair up
 	runEnd    int           // the end of the last run of one delimiter
 	runActive bool
 }
 
 // opener returns the place of the character that would make the line at start a heading,
-// a list, a quotation, a rule, a fence or a table, or -1.
+// a list, a quotation, a rule, a fence, a table or the definition of a link, or -1.
 func (e *escaper) opener(start int) int {
-	e.lineStart = start
 	if e.kind != doc.Paragraph || start >= len(e.raw) || e.roles[start] >= texText {
 		return -1
 	}
@@ -83,6 +83,8 @@ func (e *escaper) opener(start int) int {
 	switch {
 	case c == '>', c == '#' && run <= 6 && spaceAt(run), (c == '-' || c == '+' || c == '*') && spaceAt(1),
 		(c == '`' || c == '~') && run >= 3, len(bytes.TrimLeft(text, "-=*_|: \t")) == 0:
+		return start
+	case c == '[' && (bytes.Contains(text, []byte("]:")) || start == 0 && bytes.Contains(e.raw, []byte("]:"))):
 		return start
 	case isDigit(c):
 		digits := len(text) - len(bytes.TrimLeft(text, "0123456789"))
@@ -101,6 +103,9 @@ func (e *escaper) at(i int) byte {
 	return e.raw[i]
 }
 
+// spaceAt reports whether there is white space at i that will still be there once line ends are written.
+func (e *escaper) spaceAt(i int) bool { return !e.broken && isSpace(e.at(i)) }
+
 // active reports whether the page text at i would be read as inline Markdown.
 func (e *escaper) active(i int) bool {
 	before, after := e.at(i-1), e.at(i+1)
@@ -113,8 +118,6 @@ func (e *escaper) active(i int) bool {
 		return e.roles[i] == linkText
 	case '(':
 		return before == ']'
-	case ':':
-		return before == ']' && e.kind == doc.Paragraph && e.raw[e.lineStart] == '[' || before == ']' && e.at(0) == '['
 	case '!':
 		return after == '[' && e.roles[i+1] == syntax
 	case '<':
@@ -186,7 +189,7 @@ func (e *escaper) literal(start, end int) int {
 
 // inert reports whether a run can neither open nor close: it has spaces on both sides, or is an underscore inside a word.
 func (e *escaper) inert(start, end int) bool {
-	if isSpace(e.at(start-1)) && isSpace(e.at(end)) {
+	if e.spaceAt(start-1) && e.spaceAt(end) {
 		return true
 	}
 	before, _ := utf8.DecodeLastRune(e.raw[:start])
@@ -209,8 +212,8 @@ func (e *escaper) pairs(c byte) bool {
 		start += at
 		end := len(e.raw) - len(bytes.TrimLeft(e.raw[start:], string(c)))
 		if c == '`' || !e.inert(start, end) {
-			paired = opened && (c == '`' || !isSpace(e.at(start-1)))
-			opened = opened || c == '`' || !isSpace(e.at(end))
+			paired = opened && (c == '`' || !e.spaceAt(start-1))
+			opened = opened || c == '`' || !e.spaceAt(end)
 		}
 		start = end
 	}
@@ -224,7 +227,7 @@ func (e *escaper) pairs(c byte) bool {
 // appendTeX writes the byte of TeX at i, with a space where it would start a link or a tag.
 func (e *escaper) appendTeX(out []byte, i int) []byte {
 	switch c := e.raw[i]; {
-	case (c == '(' || c == ':') && e.at(i-1) == ']':
+	case c == '(' && e.at(i-1) == ']':
 		return append(out, ' ', c)
 	case c == '<' && e.opensTag(i):
 		return append(out, c, ' ')

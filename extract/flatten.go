@@ -132,8 +132,9 @@ func (r *reopened) open(t tag, source string, attributes int) bool {
 		if same > 3 {
 			r.remove(first)
 		}
-		r.unclosed = append(r.unclosed, formatting{source, t.atom, 1 + attributes/2, r.blocks})
-		r.weight += 1 + attributes/2
+		weight := 1 + attributes/2 + len(source)/nodeCost
+		r.unclosed = append(r.unclosed, formatting{source, t.atom, weight, r.blocks})
+		r.weight += weight
 		return len(r.unclosed) > maxUnclosed
 	}
 	if r.weight == 0 {

@@ -72,6 +72,9 @@ func (l *line) cut(b *doc.Block, run *doc.Run, part doc.Span) {
 	case run.Image == 0 || blank(l.doc.Links[run.Image-1].Alt): // an image without a description tells a reader nothing
 		return
 	}
+	if p.style&doc.Mono != 0 {
+		p.style &^= doc.Emphasis
+	}
 	if p.style&doc.Math != 0 {
 		p.link, p.style = 0, doc.Math
 	}
@@ -81,6 +84,13 @@ func (l *line) cut(b *doc.Block, run *doc.Run, part doc.Span) {
 			last.text = b.Text[start-len(last.text) : end]
 			return
 		}
+	}
+	if n := len(l.pieces) - 1; n >= 0 && l.pieces[n].image != 0 && p.text != "" && !strings.ContainsAny(p.text[:1], " \n.,;:)") {
+		space := piece{text: " "}
+		if p.link == l.pieces[n].link {
+			space.link = p.link
+		}
+		l.pieces = append(l.pieces, space)
 	}
 	l.pieces = append(l.pieces, p)
 }
@@ -138,7 +148,7 @@ func (l *line) delimit(start int, emphasis doc.Style, following rune) {
 		preceding, _ = utf8.DecodeLastRune(l.raw[:start])
 	}
 	stops := func(inner, outer rune) bool {
-		return unicode.IsSpace(inner) || isPunctuation(inner) && !unicode.IsSpace(outer) && !isPunctuation(outer)
+		return unicode.IsSpace(inner) || inner == '~' || isPunctuation(inner) && !unicode.IsSpace(outer) && !isPunctuation(outer)
 	}
 	for start < end {
 		first, size := utf8.DecodeRune(l.raw[start:end])
@@ -200,11 +210,17 @@ func (l *line) target(number int32) (string, bool) {
 	return url, ok
 }
 
+// repeated reports whether one of the next few links has the same address, as a card's title has that of its picture.
+func (l *line) repeated(number int32) bool {
+	links := l.doc.Links[number-1:]
+	return slices.ContainsFunc(links[1:min(len(links), 8)], func(next doc.Link) bool { return !next.Image && next.Href == links[0].Href })
+}
+
 func (l *line) link(pieces []piece, outer doc.Style) {
 	number := pieces[0].link
 	worded := slices.ContainsFunc(pieces, func(p piece) bool { return !blank(p.text) })
 	url, ok := "", false
-	if number != l.linked && (worded || pieces[0].image != 0) {
+	if number != l.linked && (worded || pieces[0].image != 0 && !l.repeated(number)) {
 		url, ok = l.target(number)
 	}
 	for i := range pieces {
@@ -242,7 +258,7 @@ func (l *line) piece(p piece, as role) {
 		l.write(dollars, texText)
 		l.write(p.text, texText)
 		l.write(dollars, texText)
-	case p.style&doc.Mono != 0:
+	case p.style&doc.Mono != 0 && (as != linkText || !strings.Contains(p.text, "]:")): // which would define a link, even in code
 		for text := range strings.Lines(p.text) {
 			l.codeSpan(text, as)
 		}

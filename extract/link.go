@@ -28,12 +28,16 @@ func (w *walker) hyperlink(e element) bool {
 	if !ok || e.FirstChild == nil {
 		return true
 	}
+	if w.addresses -= len(href); w.addresses < 0 {
+		w.limit(limitLinks)
+		return true
+	}
 	href = strings.Trim(href, spaces)
 	if strings.Contains(href, "#") && (w.permalink(e) || w.linkedMarker(e)) {
 		return false
 	}
-	if href == "#" || strings.HasPrefix(href, "#") && w.kind == doc.Heading {
-		return true // a script's button, or a heading that links to itself
+	if href == "#" || strings.HasPrefix(href, "#") && (w.kind == doc.Heading || slices.Contains(w.ids[max(len(w.ids)-3, 0):], href[1:])) {
+		return true // a script's button, or a heading or a term that links to itself
 	}
 	w.link = w.addLink(doc.Link{Href: href, Rel: doc.AttrValue(e.Node, "rel")})
 	return true
@@ -46,7 +50,7 @@ func (w *walker) permalink(e element) bool {
 		return false
 	}
 	mark := strings.Trim(text, "¶§#🔗⚓∞^↑↩⤴\ufe0e\ufe0f\u200b ") == ""
-	if !mark && w.kind == doc.Heading && (len(w.text) > 0 || besideText(e.Node)) {
+	if !mark && (w.kind == doc.Heading || w.node != nil && w.node.DataAtom == atom.Dt) && (len(w.text) > 0 || besideText(e.Node)) {
 		lower := strings.ToLower(text)
 		mark = lower == "link" || lower == "anchor" || containsAny(lower, "permalink", "link to ", "link for ") ||
 			hasWord(e.class, "headerlink")

@@ -102,7 +102,7 @@ func TestWindows(t *testing.T) {
 var (
 	textPieces = []string{"a", "word", "é", "語", "1", " ", " ", "\n", "*", "**", "_", "__", "`", "```", "~", "~~~", "[", "]", "(", ")", "!", "<", ">", "&", "\\",
 		"#", "# ", "-", "- ", "+ ", "=", "|", ":", ".", "1. ", "$", "\"", "    ", "&amp;", "&#42;", "<b>", "<!--", "</p>", "<x@evil.test>", "<http://evil.test>",
-		"[x](//evil.test)", "![x](//evil.test)", "[x]: //evil.test", "[x]", "---", "|-|-|"}
+		"[x](//evil.test)", "![x](//evil.test)", "[x]: //evil.test", "[x]", "]:", "---", "|-|-|"}
 	tagPieces = []string{"<p>", "<p>", "<br>", "<b>", "</b>", "<i>", "</i>", "<s>", "</s>", "<code>", "</code>", "<a href='/ok'>", "<a href='/ok(`|\\&amp;amp;'>", "</a>",
 		"<h2>", "</h2>", "<pre>", "</pre>", "<ul><li>", "<ol start=7><li>", "<li>", "</ul>", "</ol>", "<blockquote>", "</blockquote>",
 		"<table><tr><td>a<td>b<tr><td>", "<td>", "<tr><td>", "</table>"}

@@ -47,7 +47,7 @@ func readMeta(tree *doc.Tree, marks doc.Marks, d *doc.Document) doc.Meta {
 	meta.Published = c.published()
 	meta.Excerpt = clean(cmp.Or(c.tag("description", "og:description", "twitter:description", "dc.description"),
 		c.data.first(isWork, func(t thing) string { return t.summary }), c.lead()), maxExcerpt)
-	if href := strings.Trim(cmp.Or(c.canonical, c.tag("og:url")), spaces); href != "" && len(href) < 2048 {
+	if href := strings.Trim(cmp.Or(c.canonical, c.tag("og:url")), spaces); href != "" && len(href) <= maxAddress {
 		if canonical, err := tree.Base.Resolve(href); err == nil {
 			meta.Canonical = canonical.String()
 		}

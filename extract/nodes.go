@@ -55,7 +55,13 @@ func containsAny(s string, parts ...string) bool {
 	return false
 }
 
-func classOf(n *html.Node) string { return doc.AttrValue(n, "class") }
+// maxClass is how much of a class attribute is read. That of an ancestor may be read once for each node inside it.
+const maxClass = 1024
+
+func classOf(n *html.Node) string {
+	class := doc.AttrValue(n, "class")
+	return class[:min(len(class), maxClass)]
+}
 
 func hasAttr(n *html.Node, name string) bool {
 	_, ok := doc.Attr(n, name)

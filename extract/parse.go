@@ -22,11 +22,16 @@ const (
 	limitSize       = "The page has too many elements, so only its first part was read."
 	limitAttributes = "An element has too many attributes, so some were not read."
 	limitForeign    = "The page mixes HTML with SVG or MathML in a way that may not have been read as a browser reads it."
+	limitLinks      = "The page repeats the address of an unclosed link too often, so later links were read as text."
+	limitBase       = "The page's base address is too long, so its links were resolved against its own address."
 	limitCells      = "The page's tables have too many merged cells, so later ones may not stand in their columns."
 )
 
 // maxGuesses is how often a page is parsed again to put right a guess about what is SVG or MathML.
 const maxGuesses = 2
+
+// maxAddress is the most bytes of a base or canonical URL. The first is repeated in every relative link.
+const maxAddress = 2048
 
 // Parse builds the tree of the HTML page at the given URL. The tree is the one that a
 // browser builds, unless its Limits say otherwise or the page has all its content
@@ -64,7 +69,9 @@ func Parse(ctx context.Context, source string, at weburl.URL) (*doc.Tree, error)
 		}
 		tree := &doc.Tree{Root: root, Source: source, Base: at, Limits: s.limits}
 		if base != nil {
-			if resolved, err := at.Resolve(doc.AttrValue(base, "href")); err == nil {
+			if href := doc.AttrValue(base, "href"); len(href) > maxAddress {
+				tree.Limits = append(tree.Limits, limitBase)
+			} else if resolved, err := at.Resolve(href); err == nil {
 				tree.Base = resolved
 			}
 		}

@@ -28,7 +28,7 @@ const (
 type shape struct {
 	rows    []*html.Node
 	columns int  // the most cells with something in them in one row
-	widest  int  // the most cells in one row
+	widest  int  // the most cells in one row that are not concealed
 	headed  bool // it has header cells or a caption
 	layout  bool // its cells hold parts of the page
 }
@@ -74,9 +74,13 @@ func (s *shape) list(parent *html.Node, marks doc.Marks, depth int) {
 func (w *walker) measure(table *html.Node) shape {
 	var s shape
 	s.list(table, w.marks, 0)
+	s.headed = s.headed || len(s.rows) > 1 && find(s.rows[0], smallTable, isBold) != nil && isSmall(s.rows[0]) && isHeadRow(s.rows[0])
 	for _, row := range s.rows {
 		cells, filled := 0, 0
 		for cell := row.FirstChild; cell != nil && !s.layout; cell = cell.NextSibling {
+			if isCell(cell) && w.marks[cell].State == doc.Concealed {
+				continue
+			}
 			if isCell(cell) {
 				s.headed = s.headed || isHeadCell(cell)
 				if cells++; s.weigh(cell) {
@@ -110,9 +114,11 @@ func (s *shape) weigh(cell *html.Node) bool {
 	if s.headed {
 		size, blocks = size/8, blocks/4
 	}
-	s.layout = s.layout || size > proseBytes && blocks > proseBlocks
+	s.layout = s.layout || size > proseBytes && blocks > proseBlocks || !s.headed && blocks > 2*proseBlocks
 	return size > 0 || s.headed
 }
+
+func isBold(n *html.Node) bool { return n.DataAtom == atom.B || n.DataAtom == atom.Strong }
 
 func isSmall(table *html.Node) bool {
 	n := table
@@ -169,9 +175,19 @@ func (w *walker) row(e element, g *grid, first bool) {
 	w.name(e)
 	w.node, w.kind = e.Node, doc.Row
 	head := isHeadRow(e.Node)
-	column := 0
+	// A concealed cell may keep its place, or take none. It is taken to keep it unless that makes the row too wide.
+	column, excess := 0, -g.widest
+	for n := range e.ChildNodes() {
+		if isCell(n) {
+			excess++
+		}
+	}
 	for n := range e.ChildNodes() {
 		if !isCell(n) {
+			continue
+		}
+		if excess > 0 && w.marks[n].State == doc.Concealed {
+			excess--
 			continue
 		}
 		for column < len(g.above) && g.above[column].rows > 0 {
@@ -179,10 +195,10 @@ func (w *walker) row(e element, g *grid, first bool) {
 		}
 		column = w.cell(w.describe(n), g, column, head)
 	}
-	for column < len(g.above) && w.spare >= 0 {
+	for column < len(g.above) && w.fillers >= 0 {
 		column = w.covered(g, column)
 	}
-	for len(g.above) > 0 && (g.above[len(g.above)-1].rows == 0 || w.spare < 0) {
+	for len(g.above) > 0 && (g.above[len(g.above)-1].rows == 0 || w.fillers < 0) {
 		g.above = g.above[:len(g.above)-1]
 	}
 	if w.begun && blank(string(w.text)) && !w.hasImage() {
@@ -214,7 +230,7 @@ func (w *walker) covered(g *grid, column int) int {
 
 // filler writes a cell that the page does not have, with the text of the merged cell that covers it.
 func (w *walker) filler(column int, text string) {
-	if w.spare -= 4 + len(text); w.spare < 0 {
+	if w.fillers -= 4 + len(text); w.fillers < 0 {
 		w.limit(limitCells)
 	}
 	if w.startCell(column); text != "" {
@@ -244,7 +260,7 @@ func (w *walker) cell(e element, g *grid, column int, head bool) int {
 	if down == 0 {
 		down = maxOrdinal
 	}
-	if across == 1 && down <= 1 || w.spare < 0 {
+	if across == 1 && down <= 1 || w.fillers < 0 {
 		return column + 1
 	}
 	text := doc.Clip(squeeze(string(w.text[w.floor:])), maxRepeat)
@@ -277,7 +293,7 @@ func isHeadRow(row *html.Node) bool {
 		}
 		for n := cell.FirstChild; n != nil; {
 			switch {
-			case n.DataAtom == atom.B, n.DataAtom == atom.Strong:
+			case isBold(n):
 				n = after(n, cell)
 			case n.Type == html.TextNode && squeeze(n.Data[:min(len(n.Data), longLine)]) != "":
 				return false

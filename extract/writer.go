@@ -32,7 +32,7 @@ const (
 	digitGap      // a space, if two digits would meet
 	seamGap       // a space, if the characters that meet look like the end of one word and the start of another
 	wordGap       // a space, if two words would fuse in a script that has spaces
-	boxGap        // likewise, in any script
+	boxGap        // a space, unless punctuation belongs to the text on its other side
 	spaceGap      // a space that the page has
 	lineGap       // a line end
 	secondGap     // two line ends, which part paragraphs
@@ -41,16 +41,17 @@ const (
 // writer builds blocks from text, collapsing white space as a browser does.
 type writer struct {
 	setting
-	blocks []doc.Block
-	block  doc.Block // the one being written
-	begun  bool      // it has text or an image
-	text   []byte
-	runs   []doc.Run
-	ids    []string
-	gap    gap
-	edge   bool // the next run starts at an Edge
-	tight  bool // the next block is Tight
-	floor  int  // where the current cell starts in text; no gap is written there
+	blocks    []doc.Block
+	block     doc.Block // the one being written
+	begun     bool      // it has text or an image
+	text      []byte
+	runs      []doc.Run
+	ids       []string
+	idsBehind int // how many of ids came before the last of the text
+	gap       gap
+	edge      bool // the next run starts at an Edge
+	tight     bool // the next block is Tight
+	floor     int  // where the current cell starts in text; no gap is written there
 
 	// Finished text and runs are kept in shared slabs, to allocate little.
 	textSlab strings.Builder
@@ -178,13 +179,16 @@ func fuses(owed gap, last, first rune) bool {
 	if owed == digitGap {
 		return digits
 	}
+	if owed == boxGap {
+		return !unicode.In(last, unicode.Ps, unicode.Pi, unicode.Sc) && !unicode.In(first, unicode.Pe, unicode.Pf) && !strings.ContainsRune(".,:;!?%。、", first)
+	}
 	ends := alphanumeric(last) || strings.ContainsRune(".,:;!?%)", last)
 	starts := alphanumeric(first) || unicode.Is(unicode.Sc, first)
 	if owed == seamGap {
-		return digits || ends && (unicode.IsUpper(first) && !unicode.IsUpper(last) ||
+		return digits || ends && (unicode.IsUpper(first) || unicode.Is(unicode.Sc, first) ||
 			unicode.IsLower(last) && unicode.IsDigit(first) || unicode.IsDigit(last) && unicode.IsLower(first))
 	}
-	return ends && starts && (owed == boxGap || !doc.Unspaced(last) && !doc.Unspaced(first))
+	return ends && starts && !doc.Unspaced(last) && !doc.Unspaced(first)
 }
 
 func alphanumeric(r rune) bool { return unicode.IsLetter(r) || unicode.IsNumber(r) }
@@ -213,6 +217,7 @@ func (w *writer) push(run doc.Run) {
 }
 
 func (w *writer) begin() {
+	w.idsBehind = len(w.ids)
 	if !w.begun {
 		w.begun = true
 		w.block = doc.Block{Kind: w.kind, Level: w.level, Nest: w.nest, Node: w.node, Tight: w.tight}
@@ -229,6 +234,7 @@ func (w *writer) omit(painted string, style doc.Style) {
 		painted, w.gap = " "+painted, wordGap
 	}
 	at := int32(len(w.text))
+	w.idsBehind = len(w.ids)
 	w.push(doc.Run{Start: at, End: at, Link: w.link, Style: w.style | style | doc.Repainted, Painted: painted})
 }
 
