@@ -31,7 +31,7 @@ type arrangement struct {
 func arrange(root *html.Node) *arrangement {
 	a := &arrangement{}
 	a.survey(root)
-	if a.scripts && a.segments != nil {
+	if a.segments != nil {
 		a.streamed = map[*html.Node]bool{}
 		for _, pair := range a.segments {
 			a.stream(pair[0], pair[1])

@@ -14,11 +14,12 @@ type controls struct {
 	toggles map[string]*style.Box // says that it opens the element
 	links   map[string]*style.Box // a link or label, which opens it only with a style or script to help
 	tabs    map[string]bool       // the ids of tabs and of other buttons that expand something
+	byClass map[string]bool       // the classes that toggles name instead of an id
 	hasTabs bool
 }
 
 func findControls(page *style.Page) *controls {
-	c := &controls{toggles: map[string]*style.Box{}, links: map[string]*style.Box{}, tabs: map[string]bool{}}
+	c := &controls{toggles: map[string]*style.Box{}, links: map[string]*style.Box{}, tabs: map[string]bool{}, byClass: map[string]bool{}}
 	for _, b := range page.Boxes {
 		if len(b.Node.Attr) > 0 && (!b.Absent() || b.Node.Namespace == "svg") {
 			c.note(b)
@@ -42,7 +43,9 @@ func (c *controls) note(b *style.Box) {
 			c.links[value] = b
 		case "aria-controls", "aria-owns", "popovertarget", "commandfor", "interestfor", "data-target", "data-bs-target", "data-tab", "data-tab-target":
 			for id := range strings.FieldsSeq(value) {
-				if !hasAny(b, "disabled") {
+				if class, ok := strings.CutPrefix(id, "."); ok {
+					c.byClass[class] = true
+				} else if !hasAny(b, "disabled") {
 					c.toggles[strings.TrimPrefix(id, "#")] = b
 				}
 			}

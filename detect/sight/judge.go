@@ -16,8 +16,11 @@ import (
 // safe: openable text is still searched for instructions as concealed text is.
 type judge struct {
 	*arrangement
-	page  *style.Page
-	found *controls
+	page   *style.Page
+	found  *controls
+	source string
+	// searchable is how many more bytes of the source may be searched for ids.
+	searchable int
 }
 
 func (j *judge) controls() *controls {
@@ -50,7 +53,7 @@ func (j *judge) opens(h *style.Hiding) bool {
 	case style.Details, style.UntilFound:
 		return true
 	case style.Annotation:
-		return strings.Contains(strings.ToLower(doc.AttrValue(b.Node, "encoding")), "tex")
+		return strings.HasSuffix(strings.ToLower(doc.AttrValue(b.Node, "encoding")), "tex")
 	case style.Template, style.Noscript, style.Fallback, style.Undrawn, style.NotRendered, style.Garbled, style.TextIndent:
 		return false
 	case style.LowContrast, style.TinyFont:
@@ -86,6 +89,16 @@ func (j *judge) isControlled(h *style.Hiding) bool {
 			return true
 		}
 	}
+	for up, n := b.Up, 0; up != nil && up.Chars == b.Chars && n < 2; up, n = up.Up, n+1 {
+		if up.ID != "" && leadsTo(j.controls().toggles, up) && doc.AttrValue(j.controls().toggles[up.ID].Node, "aria-expanded") == "false" {
+			return true
+		}
+	}
+	for _, class := range b.Classes[:min(len(b.Classes), 8)] {
+		if j.controls().byClass[class] {
+			return true
+		}
+	}
 	switch role, label := doc.AttrValue(b.Node, "role"), doc.AttrValue(b.Node, "aria-labelledby"); {
 	case role == "tabpanel" && j.controls().hasTabs, label != "" && j.controls().tabs[label]:
 		return true
@@ -111,7 +124,7 @@ func (j *judge) scriptOpens(h *style.Hiding) bool {
 	if own&aside != 0 {
 		return false
 	}
-	if fadesIn(h, own) || b.ID != "" && leadsTo(j.controls().links, b) || j.page.Reveals(h, true) {
+	if fadesIn(h, own) || b.ID != "" && leadsTo(j.controls().links, b) || j.page.Reveals(h, true) || j.isNamedInScript(b) {
 		return true
 	}
 	var around purpose
@@ -119,6 +132,26 @@ func (j *judge) scriptOpens(h *style.Hiding) bool {
 		around |= purposeOf(up.Node)
 	}
 	return around&panel != 0 && around&aside == 0
+}
+
+// isNamedInScript reports whether the source has a box's id as a script would name it: ('id') or ("#id").
+func (j *judge) isNamedInScript(b *style.Box) bool {
+	const fewestChars = 40
+	if b.ID == "" || b.Chars < fewestChars || j.searchable <= 0 {
+		return false
+	}
+	j.searchable -= len(j.source)
+	for rest, tries := j.source, 0; tries < 1000; tries++ {
+		before, after, found := strings.Cut(rest, b.ID)
+		if !found {
+			break
+		}
+		before, rest = strings.TrimSuffix(before, "#"), after
+		if strings.HasSuffix(before, "('") && strings.HasPrefix(after, "'") || strings.HasSuffix(before, `("`) && strings.HasPrefix(after, `"`) {
+			return true
+		}
+	}
+	return false
 }
 
 func fadesIn(h *style.Hiding, own purpose) bool {

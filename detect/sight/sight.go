@@ -14,6 +14,9 @@ import (
 	"fetchproof/internal/doc"
 )
 
+// maxSearchedBytes bounds the searches of a page's source, all together.
+const maxSearchedBytes = 1 << 20
+
 // Result is a page as its reader sees it.
 type Result struct {
 	Marks doc.Marks
@@ -27,7 +30,7 @@ type Result struct {
 
 // Mark applies the page's styles. It may move nodes to where a browser shows them. With a nil loader, linked sheets are unread.
 func Mark(ctx context.Context, tree *doc.Tree, load style.Loader) (Result, error) {
-	j := &judge{arrangement: arrange(tree.Root)}
+	j := &judge{arrangement: arrange(tree.Root), source: tree.Source, searchable: maxSearchedBytes}
 	page, err := style.Compute(ctx, tree, style.Options{
 		Load: load, Scripts: j.scripts, Shadows: j.shadows, Slotted: j.slotted, Pointed: j.pointed,
 	})
@@ -35,6 +38,7 @@ func Mark(ctx context.Context, tree *doc.Tree, load style.Loader) (Result, error
 		return Result{}, err
 	}
 	j.page = page
+	j.scripts = j.scripts || page.Unread > 0 // a sheet that we lack can show things as a script can
 	if err := page.Paint(ctx, j.state); err != nil {
 		return Result{}, err
 	}

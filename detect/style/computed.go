@@ -12,6 +12,7 @@ const (
 type length struct {
 	px, percent float32
 	set         bool
+	relative    bool // it has a percentage, if only 0%
 }
 
 func (l length) of(whole float32) float32 { return l.px + l.percent*whole/100 }
@@ -141,6 +142,7 @@ type effects struct {
 	filtered       bool
 	blend          string
 	containerNames string
+	clipRef        string // the id of an SVG clipPath
 }
 
 type background struct {

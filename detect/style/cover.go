@@ -71,6 +71,9 @@ func (p *painter) addLayer(b *Box, v *view) {
 // layersAt returns the ground of a text once the boxes under it are counted, and its hiding if one covers it.
 func (p *painter) layersAt(c *inkCheck) (*ground, *Hiding) {
 	t, g := c.text, c.ground
+	if g.leftBy(t) {
+		g = g.outer
+	}
 	if c.shift == nil && !p.layers.displaced {
 		return g, nil
 	}

@@ -276,6 +276,8 @@ func (s *styling) setClipPath(value string) bool {
 	clip, ok := s.shape(value)
 	if ok {
 		s.ownEffects().clipPath = clip
+	} else if name, ref, _, _ := css.Call(value); name == "url" {
+		s.ownEffects().clipRef = strings.TrimPrefix(css.Unquote(ref), "#")
 	}
 	return ok || value == "none" || strings.HasPrefix(value, "url(") || strings.HasSuffix(value, "-box") ||
 		strings.HasPrefix(value, "path(") || strings.HasPrefix(value, "shape(")

@@ -35,8 +35,9 @@ func (t tint) on(c css.Color) css.Color {
 // ground is what is behind a text, as the range of each colour channel, and what happens to colours painted on it.
 type ground struct {
 	low, high [3]float32
-	unknown   bool // a picture
-	owner     *Box // of the innermost background; nil for the bare page
+	unknown   bool    // a picture
+	owner     *Box    // of the innermost background; nil for the bare page
+	outer     *ground // what is behind that
 	tint      tint
 	blend     string
 	letters   *background // clipped to the text, so that it is ink
@@ -74,9 +75,16 @@ func (g *ground) under(b *Box) *ground {
 		inner.letters = bg
 	} else if bg.paints() {
 		inner.paint(bg, inner.tint)
-		inner.owner, inner.blend = b, ""
+		inner.owner, inner.outer, inner.blend = b, g, ""
 	}
 	return &inner
+}
+
+// leftBy reports whether a text lies wholly outside the box that paints the ground.
+func (g *ground) leftBy(t *Text) bool {
+	b := g.owner
+	return b != nil && b.Up != nil && b.Up.Up != nil && !t.Box.rough && b.area.gap(t.area) > 0 && g.letters == nil &&
+		b.style.overflow == [2]overflow{} && !b.isInline() && b.style.effects == &noEffects
 }
 
 func (g *ground) paint(bg *background, t tint) {

@@ -49,7 +49,7 @@ func collapse(a, b float32) float32 { return max(a, b, 0) + min(a, b, 0) }
 func (p *Page) flowChildren(b *Box, f *flow) {
 	next := b.TextFrom
 	shut := isShutDetails(b)
-	var cells map[string]float32 // where each named grid cell starts
+	var cells gridCells
 	for child := b.first; ; child = child.next {
 		end := b.TextTo
 		if child != nil {
@@ -59,6 +59,7 @@ func (p *Page) flowChildren(b *Box, f *flow) {
 			f.placeText(&p.Texts[next])
 		}
 		if child == nil {
+			cells.stretch(b)
 			return
 		}
 		switch next = child.TextTo; {
@@ -68,17 +69,37 @@ func (p *Page) flowChildren(b *Box, f *flow) {
 			p.flowBlock(child, &aside)
 		case strings.Count(child.style.cell, "/") == 2 && (b.style.display == grid || b.style.display == inlineGrid):
 			if cells == nil {
-				cells = map[string]float32{}
+				cells = gridCells{}
 			}
-			below := f.y
-			if start, taken := cells[child.style.cell]; taken {
-				f.y, f.margin, child.displaced = start, 0, true
-			}
-			cells[child.style.cell] = f.y
-			p.flowChild(child, f)
-			f.y = max(f.y, below)
+			p.flowIntoCell(child, f, cells)
 		default:
 			p.flowChild(child, f)
+		}
+	}
+}
+
+// gridCells holds the top and bottom of each grid cell that items are put in by name or number.
+type gridCells map[string][2]float32
+
+func (p *Page) flowIntoCell(b *Box, f *flow, cells gridCells) {
+	below := f.y + f.margin
+	cell, taken := cells[b.style.cell]
+	if !taken {
+		cell = [2]float32{below, below}
+	}
+	f.y, f.margin, b.displaced = cell[0], 0, taken
+	p.flowChild(b, f)
+	cell[1] = max(cell[1], f.y+f.margin)
+	cells[b.style.cell], f.y, f.margin = cell, max(cell[1], below), 0
+}
+
+// stretch makes items without a height fill their cells.
+func (cells gridCells) stretch(grid *Box) {
+	for b := grid.first; b != nil && cells != nil; b = b.next {
+		if !b.unstyled && !b.style.size[y].set {
+			if cell, ok := cells[b.style.cell]; ok {
+				b.area[bottom] = max(b.area[bottom], cell[1]-b.style.margin[bottom].px)
+			}
 		}
 	}
 }
@@ -132,12 +153,9 @@ func (b *Box) isAtom() bool {
 
 func (f *flow) placeText(t *Text) {
 	style := t.Box.style.text
-	first := !f.started || f.y == 0 && f.line > 0
+	first := !f.started
 	f.startLine()
 	width, line := float32(t.chars)*style.advance(), style.line()
-	if f.line == 0 && !first {
-		f.x = max(f.x, f.left)
-	}
 	room, lines := f.left+f.width-f.x, float32(1)
 	t.area = rect{f.x, f.y, f.x + width, 0}
 	if style.pre {
@@ -276,7 +294,7 @@ func (b *Box) constrain(axis int, natural, whole, padding float32) float32 {
 		if s.borderBox {
 			size -= padding
 		}
-		return max(0, size), l.set && (l.percent == 0 || whole != indefinite)
+		return max(0, size), l.set && (!l.relative || whole != indefinite)
 	}
 	wanted, size := s.size[axis], natural
 	if up := b.Up; up != nil && !s.outOfFlow() && up.style.display.arranges() {

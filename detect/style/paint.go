@@ -58,11 +58,12 @@ const (
 
 type painter struct {
 	*Page
-	ctx    context.Context
-	judge  Judge
-	inks   []inkCheck
-	layers layerBands
-	steps  int
+	ctx        context.Context
+	judge      Judge
+	inks       []inkCheck
+	layers     layerBands
+	steps      int
+	emptyClips map[string]bool
 }
 
 // Paint finds which of the page's texts are not painted, and why. What the judge
@@ -262,7 +263,7 @@ func (p *painter) applyEffects(b *Box, v *view) bool {
 	} else if t := map[bool]Technique{true: Transparent, false: Filtered}[s.opacity < 1]; p.hide(b, v, t) {
 		return true
 	}
-	if s.maskedOut && p.hide(b, v, Clipped) || s.oneSided && v.flipped && p.hide(b, v, Transformed) {
+	if (s.maskedOut || e.clipRef != "" && p.isEmptyClip(e.clipRef)) && p.hide(b, v, Clipped) || s.oneSided && v.flipped && p.hide(b, v, Transformed) {
 		return true
 	}
 	if e.blur > 0 && (v.blurrer == nil || e.blur > v.blurrer.style.effects.blur) {

@@ -53,6 +53,7 @@ const (
 	pTransformStyle
 	pContent
 	pMask
+	pMaskSize
 	pTransition
 	pZIndex
 	pOpacity
@@ -216,6 +217,7 @@ var properties = [propertyCount]longhand{
 	pTransformStyle: {"transform-style", "flat", keyword("flat", "preserve-3d", func(s *styling) *bool { return &s.keeps3D })},
 	pContent:        {"content", "normal", anything(func(s *styling, v string) { s.hasContent = v != "normal" && v != "none" })},
 	pMask:           {"mask-image mask -webkit-mask-image -webkit-mask", "none", anything((*styling).setMask)},
+	pMaskSize:       {"mask-size -webkit-mask-size", "auto", anything((*styling).setMaskSize)},
 	pTransition: {"transition transition-duration -webkit-transition", "none",
 		anything(func(s *styling, v string) { s.transitions = strings.ContainsAny(v, "123456789") })},
 	pZIndex:      {"z-index", "auto", (*styling).setZIndex},

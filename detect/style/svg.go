@@ -2,6 +2,9 @@ package style
 
 import (
 	"strconv"
+	"strings"
+
+	"golang.org/x/net/html"
 
 	"fetchproof/detect/style/css"
 	"fetchproof/internal/doc"
@@ -116,4 +119,27 @@ func (b *Box) isDefinition() bool {
 		return true
 	}
 	return isOneOf(b.Node.Data, "defs symbol title desc metadata clipPath mask marker pattern linearGradient radialGradient filter")
+}
+
+// isEmptyClip reports whether the clipPath element with a lower-case id lets nothing through.
+func (p *painter) isEmptyClip(id string) bool {
+	if p.emptyClips == nil {
+		p.emptyClips = map[string]bool{}
+		for n := range p.Boxes[0].Node.Descendants() {
+			if n.Type == html.ElementNode && n.Data == "clipPath" {
+				p.emptyClips[strings.ToLower(doc.AttrValue(n, "id"))] = !hasShape(n)
+			}
+		}
+	}
+	return p.emptyClips[id]
+}
+
+func hasShape(parent *html.Node) bool {
+	for n := range parent.ChildNodes() {
+		isZero := func(name string) bool { return strings.Trim(doc.AttrValue(n, name), "0.") == "" }
+		if n.Type == html.ElementNode && (n.Data != "rect" || !isZero("width") && !isZero("height")) && (n.Data != "circle" || !isZero("r")) {
+			return true
+		}
+	}
+	return false
 }

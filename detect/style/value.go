@@ -28,7 +28,7 @@ func (s *styling) length(value string) (length, bool) {
 	}
 	q, ok := s.font.Quantity(value)
 	isBare := q.Kind == css.Number && (q.N == 0 || s.unitless) && !strings.HasSuffix(value, ")")
-	return length{px: float32(q.N), percent: float32(q.Percent), set: true}, ok && (q.Kind == css.Length || isBare)
+	return length{px: float32(q.N), percent: float32(q.Percent), set: true, relative: strings.Contains(value, "%")}, ok && (q.Kind == css.Length || isBare)
 }
 
 // number reads a number or a percentage of 1.
@@ -298,6 +298,14 @@ func (s *styling) setBoxShadow(value string) {
 func (s *styling) setMask(value string) {
 	stops, picture := s.images(value)
 	s.maskedOut = !picture && len(stops) > 0 && !slices.ContainsFunc(stops, func(c css.Color) bool { return c.A >= minContrast })
+}
+
+func (s *styling) setMaskSize(value string) {
+	for _, field := range css.Fields(value) {
+		if l, ok := s.length(field); ok && l.of(100) == 0 && s.winner(pMask) != nil && s.winner(pMask).resolved != "none" {
+			s.maskedOut = true
+		}
+	}
 }
 
 func (s *styling) setFilter(value string) bool {

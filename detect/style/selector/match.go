@@ -73,6 +73,12 @@ func (m *Matcher) Match(s *Selector, e *Element, mode Mode) bool {
 	if s.Part == Slotted {
 		return e.Parent == m.Scope && e.Host != m.Scope && m.unscoped(s.compounds[0].tests[len(s.compounds[0].tests)-1].list, e, mode)
 	}
+	if s.exposed != nil {
+		if e.Host == nil || !m.attribute(s.exposed, e) {
+			return false
+		}
+		e = e.Host
+	}
 	return (e.Host == m.Scope || e == m.Scope) && m.chain(s.compounds, e, mode) == matched && m.Budget > 0
 }
 

@@ -25,6 +25,9 @@ func (p *parser) pseudo(s *Selector, text string, i int) (t test, weight Specifi
 		s.Part, t.kind = Slotted, isAnyOf
 		t.list, ok = p.list(args, nil, false)
 		weight = t.list.specificity().plus(byType)
+	case element && name == "part":
+		s.exposed = &test{kind: hasAttribute, name: "part", operator: '~', value: css.Trim(args)}
+		weight, ok = byType, isCall
 	case element || name == "before" || name == "after" || name == "first-line" || name == "first-letter":
 		s.Part, ok = part(name)
 		weight = byType
@@ -50,7 +53,7 @@ func part(name string) (Part, bool) {
 		return After, true
 	case "first-line":
 		return FirstLine, true
-	case "first-letter", "marker", "placeholder", "selection", "backdrop", "file-selector-button", "cue", "part", "highlight",
+	case "first-letter", "marker", "placeholder", "selection", "backdrop", "file-selector-button", "cue", "highlight",
 		"target-text", "spelling-error", "grammar-error", "details-content", "picker", "picker-icon", "checkmark", "column",
 		"scroll-marker", "scroll-marker-group", "scroll-button":
 		return OtherPart, true

@@ -24,6 +24,7 @@ type Selector struct {
 	// Dormant says that it cannot match until the reader acts.
 	Dormant   bool
 	compounds []compound // the subject first
+	exposed   *test      // of ::part(): what the element must have; the compounds are then about its host
 }
 
 // Specificity packs the counts of ids, classes and types, a byte each, so that greater wins.
@@ -128,7 +129,12 @@ type Need struct {
 }
 
 // Needs appends to needs the keys that the selector depends on.
-func (s *Selector) Needs(needs []Need) []Need { return s.needs(needs, OnSubject, 0) }
+func (s *Selector) Needs(needs []Need) []Need {
+	if s.exposed != nil {
+		return s.needs(append(needs, Need{Key: Key{Attribute, "part"}}), Elsewhere, 0)
+	}
+	return s.needs(needs, OnSubject, 0)
+}
 
 func (s *Selector) needs(needs []Need, subject Place, depth int) []Need {
 	place := subject
