@@ -35,7 +35,7 @@ func (j *judge) pointed(id string) bool {
 }
 
 func (j *judge) state(h *style.Hiding) doc.State {
-	if j.page.Unread > 0 && (h.Certainty == style.Estimated || h.Certainty == style.Inferred) {
+	if j.page.Unread > 0 && h.Certainty != style.Plain {
 		return doc.Visible // a sheet that we lack could well overturn it
 	}
 	if h.Technique == style.Undrawn && j.isReused(h.Box) {

@@ -37,6 +37,7 @@ func Mark(ctx context.Context, tree *doc.Tree, load style.Loader) (Result, error
 	if err != nil {
 		return Result{}, err
 	}
+	defer page.Release()
 	j.page = page
 	j.scripts = j.scripts || page.Unread > 0 // a sheet that we lack can show things as a script can
 	if err := page.Paint(ctx, j.state); err != nil {

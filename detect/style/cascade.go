@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/net/html/atom"
+
 	"fetchproof/detect/style/css"
 	"fetchproof/detect/style/selector"
 )
@@ -15,24 +17,30 @@ import (
 type cascade struct {
 	initial    *computed
 	rootSize   float64
-	shared     map[styleKey]*computed
 	inlines    map[string]*block
 	animations map[string]*keyframes
 	matched    []*entry
 	hints      []hint
 	key        []byte
-	keys       map[string]string
-	candidates []winner
 	visited    int
+	hinted     map[hint][]declaration
+	job        computation
 }
+
+// subject is what an element's style depends on, besides its parent, its rules and p.hints.
+type subject struct {
+	tag    atom.Atom
+	inline string
+}
+
+// inDrawing stands for the tag of any SVG element.
+const inDrawing = atom.Svg
 
 // styleKey is all that a computed style depends on.
 type styleKey struct {
 	parent *inherited
-	tag    string
-	rules  string // the matched entries and the hints, packed
-	inline string
-	svg    bool
+	tag    atom.Atom
+	rules  int32 // numbers a list of matched entries, hints and inline style
 }
 
 func newCascade(dark bool) cascade {
@@ -41,8 +49,8 @@ func newCascade(dark bool) cascade {
 	}
 	return cascade{
 		initial:  &computed{text: text, tag: &tagDefaults{}, opacity: 1, zoom: 1, effects: &noEffects},
-		rootSize: 16, shared: map[styleKey]*computed{}, inlines: map[string]*block{},
-		animations: map[string]*keyframes{}, keys: map[string]string{},
+		rootSize: 16, inlines: map[string]*block{},
+		animations: map[string]*keyframes{}, hinted: map[hint][]declaration{},
 	}
 }
 
@@ -88,7 +96,10 @@ func (p *Page) styleElement(b *Box, around *container) {
 	if b.Up != nil {
 		parent = b.Up.style
 	}
-	key := styleKey{tag: b.Node.Data, svg: b.Node.Namespace == "svg"}
+	key := subject{tag: b.Node.DataAtom}
+	if b.Node.Namespace == "svg" {
+		key.tag = inDrawing
+	}
 	p.hints, key.inline = appendHints(p.hints[:0], b.Node)
 	if b.Up == nil {
 		p.hints = append(p.hints, hint{"color", "canvastext"})
@@ -101,9 +112,9 @@ func (p *Page) styleElement(b *Box, around *container) {
 		part := rest[0].part()
 		own, rest = cutPart(rest, part)
 		if part == selector.FirstLine {
-			b.firstLine = p.styleFor(styleKey{}, b.style, own).text
+			b.firstLine = p.styleFor(subject{}, b.style, own).text
 		} else if slices.ContainsFunc(own, (*entry).setsContent) {
-			p.generate(b, part, p.styleFor(styleKey{}, b.style, own))
+			p.generate(b, part, p.styleFor(subject{}, b.style, own))
 		}
 	}
 }
@@ -155,9 +166,9 @@ func (p *Page) generate(b *Box, part selector.Part, style *computed) {
 	box.TextTo, box.next, *link = box.TextFrom, *link, box
 }
 
-// styleFor returns the style that the given rules, p.hints and the key's inline style make, computing it only once.
-func (p *Page) styleFor(key styleKey, parent *computed, rules []*entry) *computed {
-	packed := p.key[:0]
+// styleFor returns the style that the given rules, p.hints and the subject's inline style make, computing it only once.
+func (p *Page) styleFor(s subject, parent *computed, rules []*entry) *computed {
+	packed := binary.AppendUvarint(p.key[:0], uint64(len(rules)))
 	for _, e := range rules {
 		packed = binary.LittleEndian.AppendUint64(packed, e.rank())
 	}
@@ -165,16 +176,17 @@ func (p *Page) styleFor(key styleKey, parent *computed, rules []*entry) *compute
 		packed = binary.AppendUvarint(append(packed, h.name...), uint64(len(h.value))<<8)
 		packed = append(packed, h.value...)
 	}
-	if p.key, key.parent = packed, parent.text; len(packed) > 0 {
-		if key.rules = p.keys[string(packed)]; key.rules == "" {
-			key.rules = string(packed)
-			p.keys[key.rules] = key.rules
+	key := styleKey{parent: parent.text, tag: s.tag}
+	if p.key = append(append(packed, 0), s.inline...); len(p.key) > 2 {
+		if key.rules = p.keys[string(p.key)]; key.rules == 0 {
+			key.rules = int32(len(p.keys) + 1)
+			p.keys[string(p.key)] = key.rules
 		}
 	}
 	c := p.shared[key]
 	if c == nil {
 		var shareable bool
-		if c, shareable = p.compute(key, parent, rules); shareable {
+		if c, shareable = p.compute(s, parent, rules); shareable {
 			p.shared[key] = c
 		}
 	}

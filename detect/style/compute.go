@@ -10,18 +10,19 @@ import (
 const stepsPerStyle = 64
 
 // compute runs the cascade for one element. The result cannot be shared if it depends on more of the parent than what is inherited.
-func (p *Page) compute(key styleKey, parent *computed, rules []*entry) (c *computed, shareable bool) {
-	tag := browserDefaults()[key.tag]
-	if tag == nil || key.svg {
+func (p *Page) compute(s subject, parent *computed, rules []*entry) (c *computed, shareable bool) {
+	tag := browserDefaults()[s.tag]
+	if tag == nil {
 		tag = p.initial.tag
 	}
 	p.candidates = p.candidates[:0]
 	p.nominate(tag.declarations, browserTier, browserTier)
-	var hinted []declaration
 	for _, h := range p.hints {
-		hinted = appendDeclaration(hinted, h.name, h.value)
+		if p.hinted[h] == nil {
+			p.hinted[h] = appendDeclaration(nil, h.name, h.value)
+		}
+		p.nominate(p.hinted[h], hintTier, hintTier)
 	}
-	p.nominate(hinted, hintTier, hintTier)
 	var declaring []*block
 	for _, e := range rules {
 		if !p.spend(len(e.rule.declarations)) {
@@ -35,13 +36,14 @@ func (p *Page) compute(key styleKey, parent *computed, rules []*entry) (c *compu
 			declaring = append(declaring, &e.rule.block)
 		}
 	}
-	if key.inline != "" {
-		inline := p.inlineBlock(key.inline)
+	if s.inline != "" {
+		inline := p.inlineBlock(s.inline)
 		if p.nominate(inline.declarations, inlineTier, importantInlineTier); inline.variables != nil {
 			declaring = append(declaring, inline)
 		}
 	}
-	job := computation{Page: p, parent: parent, tag: tag, svg: key.svg, declares: declaring != nil, shareable: true}
+	job := &p.job
+	*job = computation{Page: p, parent: parent, tag: tag, svg: s.tag == inDrawing, declares: declaring != nil, shareable: true}
 	job.variables = parent.text.variables.with(declaring)
 	if c = job.run(); c.winner(pAnimationName) != nil {
 		frames, restless := p.settledFrames(c)
@@ -100,18 +102,18 @@ func (j *computation) run() *computed {
 		}
 		return a.priority.compare(b.priority)
 	})
-	c, count := *j.initial, 0
+	c, count := j.computedStore.copy(*j.initial), 0
 	for i := range candidates {
 		if i == 0 || candidates[i].property != candidates[i-1].property {
 			count++
 		}
 	}
-	c.text, c.tag, c.won = j.parent.text, j.tag, make([]winner, 0, count)
+	c.text, c.tag, c.won = j.parent.text, j.tag, j.winnerStore.take(count)[:0]
 	if j.variables != c.text.variables || count > 0 && candidates[0].property.inherits() {
-		own := *c.text
-		own.variables, c.text = j.variables, &own
+		c.text = j.inheritedStore.copy(*c.text)
+		c.text.variables = j.variables
 	}
-	j.styling = styling{computed: &c, font: css.Font{Em: float64(c.text.fontSize), Rem: j.rootSize}}
+	j.styling = styling{computed: c, font: css.Font{Em: float64(c.text.fontSize), Rem: j.rootSize}}
 	for len(candidates) > 0 {
 		n := 1
 		for n < len(candidates) && candidates[n].property == candidates[0].property {
@@ -125,7 +127,7 @@ func (j *computation) run() *computed {
 			c.overflow[axis] = scrolls
 		}
 	}
-	return &c
+	return c
 }
 
 // choose applies the strongest valid one of a property's declarations, which come weakest first.

@@ -33,6 +33,7 @@ type inherited struct {
 	svgStroke     ink
 	fillOpacity   float32
 	invisible     bool
+	fixedSize     bool // the font size does not derive from the browser's default
 	noWrap, pre   bool
 	ragged        bool // lines need not start at the left
 	rightToLeft   bool

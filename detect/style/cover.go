@@ -49,7 +49,7 @@ func (p *painter) addLayer(b *Box, v *view) {
 	if !bg.paints() || bg.onText || v.veil != nil || r.shut != nil || b.Up == nil || shown.size(x) < sliver || shown.size(y) < sliver {
 		return
 	}
-	layer := &paintedBox{Box: b, shown: shown, background: bg, tint: v.ground.tint.after(b.style.effects.tint), shift: v.shift, anchor: b.Up}
+	layer := p.layerStore.copy(paintedBox{Box: b, shown: shown, background: bg, tint: v.ground.tint.after(b.style.effects.tint), shift: v.shift, anchor: b.Up})
 	layer.solid = (bg.opaque() || b.Node != nil && b.Node.DataAtom == atom.Img) && v.opacity > 1-minContrast && v.opened == nil &&
 		b.style.position != fixed && b.style.effects.blend == "" && !b.style.effects.clipPath.set && b.style.winner(pMask) == nil
 	layer.background.color.A *= v.opacity
@@ -69,7 +69,8 @@ func (p *painter) addLayer(b *Box, v *view) {
 }
 
 // layersAt returns the ground of a text once the boxes under it are counted, and its hiding if one covers it.
-func (p *painter) layersAt(c *inkCheck) (*ground, *Hiding) {
+// If the text shows on its own ground, only solid boxes can change that. The result lasts until the next call.
+func (p *painter) layersAt(c *inkCheck, shows bool) (*ground, *Hiding) {
 	t, g := c.text, c.ground
 	if g.leftBy(t) {
 		g = g.outer
@@ -78,11 +79,12 @@ func (p *painter) layersAt(c *inkCheck) (*ground, *Hiding) {
 		return g, nil
 	}
 	for _, layer := range p.layers.bands[band((t.area[top]+t.area[bottom])/2)] {
-		if layer.shift == c.shift || layer.shown.gap(t.area) >= 0 || !p.spend(4) {
+		if layer.shift == c.shift || shows && !layer.solid || layer.shown.gap(t.area) >= 0 || !p.spend(4) {
 			continue
 		}
 		full := layer.solid && layer.shown.contains(t.area)
 		switch {
+		case shows && !full:
 		case p.above(layer.Box, t.Box):
 			if full && t.Hiding == nil && layer.placedWith(c) {
 				return g, p.ask(coveredBox(t.Box, layer.Box), Covered, layer.certainty())
@@ -92,7 +94,7 @@ func (p *painter) layersAt(c *inkCheck) (*ground, *Hiding) {
 			if over.paint(&layer.background, layer.tint); !full || !layer.placedWith(c) {
 				over.widen(g)
 			}
-			g = &over
+			p.layered, g = over, &p.layered
 		}
 	}
 	return g, nil

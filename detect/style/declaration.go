@@ -10,7 +10,7 @@ import (
 // block is the declarations of a rule or a style attribute that can bear on what is painted.
 type block struct {
 	declarations []declaration
-	variables    map[string]variable
+	variables    *variableTable // nil if it has none
 }
 
 // declaration sets one longhand property.
@@ -44,18 +44,15 @@ var syntaxes = sync.OnceValue(func() map[string]syntax {
 
 func parseBlock(body string) block {
 	var b block
+	list := make([]declaration, 0, 24)
 	for name, written := range css.Declarations(body) {
 		if !strings.HasPrefix(name, "--") {
-			b.declarations = appendDeclaration(b.declarations, name, written)
-			continue
-		}
-		if b.variables == nil {
-			b.variables = map[string]variable{}
-		}
-		if value, important := css.Value(written); important || !b.variables[name].important {
-			b.variables[name] = variable{value, important}
+			list = appendDeclaration(list, name, written)
+		} else if b.variables == nil {
+			b.variables = &variableTable{body: body}
 		}
 	}
+	b.declarations = append(b.declarations, list...)
 	return b
 }
 

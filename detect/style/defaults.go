@@ -22,10 +22,11 @@ type tagDefaults struct {
 	pre          bool
 }
 
-var browserDefaults = sync.OnceValue(func() map[string]*tagDefaults {
-	table := map[string]*tagDefaults{}
+var browserDefaults = sync.OnceValue(func() map[atom.Atom]*tagDefaults {
+	table := map[atom.Atom]*tagDefaults{}
 	for item := range css.Items(browserSheet, false) {
-		for tag := range css.Commas(item.Head) {
+		for name := range css.Commas(item.Head) {
+			tag := atom.Lookup([]byte(name))
 			if table[tag] == nil {
 				table[tag] = &tagDefaults{}
 			}
@@ -80,6 +81,9 @@ func appendHints(hints []hint, n *html.Node) (_ []hint, inline string) {
 			hints = append(hints, hint{"text-align", value})
 		}
 	}
+	if n.Namespace == "math" && n.Data == "mphantom" {
+		hints = append(hints, hint{"visibility", "hidden"})
+	}
 	if shut {
 		hints = append(hints, hint{"display", "none"})
 	}
@@ -128,7 +132,7 @@ func (b *Box) Pre() bool {
 // IsBlock reports whether the element stands on lines of its own, or would if it were shown.
 func (b *Box) IsBlock() bool {
 	if b.style == nil || b.style.display == none {
-		tag := browserDefaults()[b.Node.Data]
+		tag := browserDefaults()[b.Node.DataAtom]
 		return tag != nil && tag.display >= inlineBlock
 	}
 	return b.usedDisplay() >= inlineBlock || b.Node.Data == "text"

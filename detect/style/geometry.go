@@ -40,8 +40,13 @@ func (r rect) union(s rect) rect {
 
 // gap is how far apart two rectangles are. It is negative if they overlap.
 func (r rect) gap(s rect) float32 {
-	shared := r.intersect(s)
-	return max(-shared.size(x), -shared.size(y))
+	gap := r[left] - s[right]
+	for _, other := range [...]float32{s[left] - r[right], r[top] - s[bottom], s[top] - r[bottom]} {
+		if other > gap {
+			gap = other
+		}
+	}
+	return gap
 }
 
 // contains allows for the error in the estimate of a text's size.

@@ -87,7 +87,7 @@ const (
 	Plain     Certainty = iota // the declarations hide the text wherever it stands
 	Estimated                  // the answer rests on the estimated layout, or on what is behind the text
 	Inferred                   // as Plain, but one more rule, on a parent or a child, would undo it
-	Reachable                  // the text is painted, far to the side of the page
+	Reachable                  // the text is painted, but far to the side of the page, or only because browsers enlarge tiny type
 )
 
 // Hiding is the reason why some text is not painted.
@@ -185,6 +185,11 @@ func (p *Page) Reveals(h *Hiding, byScript bool) bool {
 		}
 	}
 	return slices.ContainsFunc(p.universal.stateful, reveals)
+}
+
+// canReveal rules out the declarations that commonly change with a state, and never undo a hiding.
+func (d declaration) canReveal() bool {
+	return d.property != pTransition && d.property != pBoxShadow && d.property != pContent && d.property != pStroke && d.property != pFill
 }
 
 // overrides reports whether the rule would change any of the winners.

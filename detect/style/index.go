@@ -22,6 +22,7 @@ type entry struct {
 // name is a tag, attribute, class or id that the page has.
 type name struct {
 	count int
+	reach int // how many elements stand inside those that have it
 	// entries may match an element that has the name.
 	entries []*entry
 	// gated entries need an ancestor with the name. They stand in their buckets only while the walk is inside one.
@@ -33,7 +34,7 @@ type name struct {
 
 // index files the rules that can match a page under the rarest name that each needs.
 type index struct {
-	names      [selector.ID + 1]map[string]*name
+	gathered   [selector.ID + 1]bool // the kinds of name that have been counted
 	universal  name
 	scoped     map[*selector.Element]*name // gates the rules of each shadow tree
 	layers     layer
@@ -48,11 +49,11 @@ type index struct {
 func (p *Page) indexRules(ctx context.Context, l *library) {
 	p.index = index{scoped: map[*selector.Element]*name{}, keyframes: map[string]string{}, registered: map[string]registration{}}
 	for _, s := range l.sources {
-		if s.ref != "" {
-			s.sheet = l.sheet(l.base, s.ref)
+		if s.link != "" {
+			s.sheet = l.loaded[s.link]
 		}
 		if s.sheet != nil && ctx.Err() == nil {
-			if p.classes == nil {
+			if p.uses == 0 {
 				p.splitClasses()
 			}
 			p.indexSheet(l, s.sheet, s.scope, &p.layers, nil)
@@ -106,63 +107,88 @@ func (p *Page) indexRule(r *rule, scope *selector.Element, in *layer) {
 	}
 	p.rules++
 	for _, s := range compiled.list {
-		if !p.spend(16) {
-			return
-		}
-		if s.Part == selector.OtherPart {
+		if s.Part == selector.OtherPart || !p.spend(16) {
 			continue
 		}
+		e := entry{selector: s, rule: compiled, containers: r.within.containers, scope: scope, layer: in, order: p.rules}
 		p.needs = s.Needs(p.needs[:0])
-		p.budget.Budget -= len(p.needs)
-		bucket, gate, possible, now := p.placeFor(p.needs)
-		if !possible {
-			continue
-		}
-		e := &entry{selector: s, rule: compiled, containers: r.within.containers, scope: scope, layer: in, order: p.rules, bucket: bucket}
-		if s.Stateful && s.Part == selector.Whole {
-			bucket.stateful = append(bucket.stateful, e)
-		}
-		if scope != nil {
-			if gate = p.scoped[scope]; gate == nil {
-				gate = new(name)
-				p.scoped[scope] = gate
+		at, possible := p.placeFor(p.needs)
+		choices, shared := s.Choices(), len(p.needs)
+		if possible && (at.bucket != &p.universal || choices == nil) {
+			p.file(e, at)
+		} else if possible { // each choice has a rarer name than the selector as a whole
+			for _, choice := range choices {
+				p.needs = choice.Needs(p.needs[:shared])
+				if at, possible = p.placeFor(p.needs); possible && p.spend(16) {
+					p.file(e, at)
+				}
 			}
-		}
-		switch {
-		case !now || s.Dormant:
-		case gate != nil:
-			gate.gated = append(gate.gated, e)
-		default:
-			bucket.entries = append(bucket.entries, e)
 		}
 	}
 }
 
-// placeFor picks a selector's bucket and its gate, if an ancestor's name is rarer than the subject's. It also
-// says whether the page has all that the selector needs, now or once a script has run.
-func (p *Page) placeFor(needs []selector.Need) (bucket, gate *name, possible, now bool) {
-	bucket, now = &p.universal, true
+func (p *Page) file(template entry, at place) {
+	e := p.entryStore.copy(template)
+	e.bucket = at.bucket
+	if e.selector.Stateful && e.selector.Part == selector.Whole && slices.ContainsFunc(e.rule.declarations, declaration.canReveal) {
+		at.lasting.stateful = append(at.lasting.stateful, e)
+	}
+	if e.scope != nil {
+		if at.gate = p.scoped[e.scope]; at.gate == nil {
+			at.gate = new(name)
+			p.scoped[e.scope] = at.gate
+		}
+	}
+	switch {
+	case at.later || e.selector.Dormant:
+	case at.gate != nil:
+		at.gate.gated = append(at.gate.gated, e)
+	default:
+		at.bucket.entries = append(at.bucket.entries, e)
+	}
+}
+
+// place is where a selector is filed.
+type place struct {
+	bucket  *name // the rarest name of its subject
+	lasting *name // the rarest that no script toggles
+	gate    *name // the narrowest name of an ancestor, if that is rarer still
+	later   bool  // it needs a name that the page lacks until a script adds it
+}
+
+// placeFor returns false if the page lacks something that a selector needs.
+func (p *Page) placeFor(needs []selector.Need) (place, bool) {
+	at := place{bucket: &p.universal, lasting: &p.universal}
+	rarer := func(n, than *name) *name {
+		if than == &p.universal || n.count < than.count {
+			return n
+		}
+		return than
+	}
+	p.budget.Budget -= len(needs)
 	for _, need := range needs {
 		switch n := p.lookUp(need.Key); {
 		case n == nil && !need.Scripted:
-			return nil, nil, false, false
+			return at, false
 		case n == nil:
-			now = false
-		case need.Place == selector.OnSubject && !need.Scripted && (bucket == &p.universal || n.count < bucket.count):
-			bucket = n
-		case need.Place == selector.OnAncestor && (gate == nil || n.count < gate.count):
-			gate = n
+			at.later = true
+		case need.Place == selector.OnSubject:
+			if at.bucket = rarer(n, at.bucket); !need.Scripted {
+				at.lasting = rarer(n, at.lasting)
+			}
+		case need.Place == selector.OnAncestor && (at.gate == nil || n.reach < at.gate.reach):
+			at.gate = n
 		}
 	}
-	if gate != nil && bucket != &p.universal && gate.count > bucket.count {
-		gate = nil
+	if at.gate != nil && at.bucket != &p.universal && at.gate.count > at.bucket.count {
+		at.gate = nil
 	}
-	return bucket, gate, true, now
+	return at, true
 }
 
 // lookUp returns nil for a name that the page lacks.
 func (p *Page) lookUp(k selector.Key) *name {
-	if p.names[k.Kind] == nil {
+	if !p.gathered[k.Kind] {
 		p.gatherNames(k.Kind)
 	}
 	return p.names[k.Kind][k.Name]
@@ -170,8 +196,8 @@ func (p *Page) lookUp(k selector.Key) *name {
 
 // gatherNames counts the page's names of one kind, when a rule first asks for one.
 func (p *Page) gatherNames(kind selector.KeyKind) {
-	names := make(map[string]*name, 64)
-	p.names[kind] = names
+	names := p.names[kind]
+	p.gathered[kind] = true
 	for _, b := range p.Boxes {
 		for key := range b.keys(kind) {
 			n := names[key]
@@ -180,7 +206,7 @@ func (p *Page) gatherNames(kind selector.KeyKind) {
 				names[key] = n
 			}
 			if link := b.names; link == nil || link.name != n {
-				n.count++
+				n.count, n.reach = n.count+1, n.reach+int(b.end-b.Serial)
 				b.names = p.linkStore.next()
 				*b.names = nameLink{n, link}
 			}

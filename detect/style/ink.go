@@ -58,13 +58,13 @@ func (b *background) opaque() bool {
 	return b.color.A > solid || len(b.stops) > 0 && !b.partial && !slices.ContainsFunc(b.stops, func(c css.Color) bool { return c.A <= solid })
 }
 
-// under returns the ground for what is inside a box.
-func (g *ground) under(b *Box) *ground {
+// groundIn returns the ground for what is inside a box that stands on g.
+func (p *painter) groundIn(b *Box, g *ground) *ground {
 	e, bg := b.style.effects, &b.style.background
 	if !bg.paints() && e.tint == untinted && e.blend == "" {
 		return g
 	}
-	inner := *g
+	inner := p.groundStore.copy(*g)
 	if b.Up == nil && !bg.paints() { // a filter on the root takes in the page's own colour
 		inner.paint(&background{color: css.Color{RGB: g.low, A: 1}}, e.tint)
 	}
@@ -77,7 +77,7 @@ func (g *ground) under(b *Box) *ground {
 		inner.paint(bg, inner.tint)
 		inner.owner, inner.outer, inner.blend = b, g, ""
 	}
-	return &inner
+	return inner
 }
 
 // leftBy reports whether a text lies wholly outside the box that paints the ground.
@@ -188,8 +188,9 @@ func (c *inkCheck) shows(g *ground) bool {
 func (p *painter) checkInks() {
 	for i := range p.inks {
 		c := &p.inks[i]
-		g, cover := p.layersAt(c)
-		if c.text.take(cover) || c.shows(g) {
+		shows := c.shows(c.ground)
+		g, cover := p.layersAt(c, shows)
+		if c.text.take(cover) || g == c.ground && shows || g != c.ground && c.shows(g) {
 			continue
 		}
 		b := c.text.Box

@@ -31,7 +31,7 @@ type Loader func(ctx context.Context, at weburl.URL, from *Sheet) (*Sheet, error
 // source is a style or link element's sheet.
 type source struct {
 	sheet *Sheet
-	ref   string            // of a link
+	link  string            // the address of a linked sheet
 	scope *selector.Element // the shadow host whose tree it styles
 }
 
@@ -51,12 +51,12 @@ type library struct {
 
 // add notes a style or link element, if it brings a sheet that holds on the screen, and starts to load what that needs.
 func (l *library) add(ctx context.Context, n *html.Node, scope *selector.Element) {
-	s := source{scope: scope}
+	s, ref := source{scope: scope}, ""
 	if n.DataAtom == atom.Link {
 		rel := strings.Fields(strings.ToLower(doc.AttrValue(n, "rel")))
 		_, disabled := doc.Attr(n, "disabled")
 		isSheet := slices.Contains(rel, "stylesheet") || doc.AttrValue(n, "as") == "style" && appliesOnLoad(n)
-		if s.ref = css.Trim(doc.AttrValue(n, "href")); !isSheet || disabled || s.ref == "" || slices.Contains(rel, "alternate") {
+		if ref = css.Trim(doc.AttrValue(n, "href")); !isSheet || disabled || ref == "" || slices.Contains(rel, "alternate") {
 			return
 		}
 	}
@@ -69,8 +69,8 @@ func (l *library) add(ctx context.Context, n *html.Node, scope *selector.Element
 	} else if title != "" && title != l.title {
 		return
 	}
-	if s.ref != "" {
-		l.fetch(ctx, l.base, s.ref, nil)
+	if ref != "" {
+		s.link = l.fetch(ctx, l.base, ref, nil)
 	} else if n.FirstChild != nil {
 		s.sheet = l.parseInline(ctx, n.FirstChild.Data)
 	}
@@ -112,16 +112,17 @@ func address(base weburl.URL, ref string) (string, weburl.URL) {
 	return at.String(), at
 }
 
-func (l *library) fetch(ctx context.Context, base weburl.URL, ref string, from *Sheet) {
+// fetch starts to load a sheet, unless it has before, and returns its address.
+func (l *library) fetch(ctx context.Context, base weburl.URL, ref string, from *Sheet) string {
 	name, at := address(base, ref)
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if _, known := l.loaded[name]; known || name == "" {
-		return
+		return name
 	}
 	if len(l.loaded) == maxLoads || l.load == nil && at.Host != "" {
 		l.unread++
-		return
+		return name
 	}
 	l.loaded[name] = nil
 	l.pending.Go(func() {
@@ -142,6 +143,7 @@ func (l *library) fetch(ctx context.Context, base weburl.URL, ref string, from *
 			l.unread++
 		}
 	})
+	return name
 }
 
 // sheet returns what a reference led to. All loads must have ended.

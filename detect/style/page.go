@@ -40,16 +40,13 @@ type Page struct {
 	Unread int      // sheets that apply and could not be had
 	Limits []string // each budget that ran out
 
+	*memory
 	index
 	cascade
-	options   Options
-	budget    *selector.Matcher
-	quirks    bool // there is no doctype, so lengths need no unit
-	dark      bool // a meta element asks for the dark scheme only
-	classes   []string
-	boxStore  store[Box]
-	nameStore store[name]
-	linkStore store[nameLink]
+	options Options
+	budget  *selector.Matcher
+	quirks  bool // there is no doctype, so lengths need no unit
+	dark    bool // a meta element asks for the dark scheme only
 }
 
 // Box is an element, or a box that ::before or ::after generates.
@@ -87,21 +84,10 @@ type Text struct {
 	oneLine bool
 }
 
-// store hands out values from blocks, to save allocations.
-type store[T any] struct{ free []T }
-
-func (s *store[T]) next() *T {
-	if len(s.free) == 0 {
-		s.free = make([]T, 64)
-	}
-	value := &s.free[0]
-	s.free = s.free[1:]
-	return value
-}
-
-// Compute loads a page's sheets and works out the style of each element.
+// Compute loads a page's sheets and works out the style of each element. The caller releases the page.
 func Compute(ctx context.Context, tree *doc.Tree, options Options) (*Page, error) {
-	p := &Page{options: options, quirks: true}
+	m := memories.Get().(*memory)
+	p := &Page{memory: m, Boxes: m.boxList, Texts: m.textList, options: options, quirks: true}
 	b := builder{Page: p, ctx: ctx, hosts: map[*html.Node]*Box{}}
 	b.library = &library{load: options.Load, base: tree.Base, inline: map[string]*Sheet{}, loaded: map[string]*Sheet{}}
 	for n := range tree.Root.ChildNodes() {
@@ -233,7 +219,7 @@ func hasText(n *html.Node) bool {
 
 // countChars estimates the width of a text in Latin characters, with white space collapsed.
 func countChars(text string) int32 {
-	const counted = 256 // bytes; the rest is taken to be like them
+	const counted = 96 // bytes; the rest is taken to be like them
 	text = css.Trim(text)
 	sample, chars := text[:min(len(text), counted)], 0
 	for i := range len(sample) {
@@ -276,20 +262,20 @@ func (b *Box) keys(kind selector.KeyKind) iter.Seq[string] {
 
 // splitClasses fills in every element's classes. A page without sheets never needs them.
 func (p *Page) splitClasses() {
+	classes := make([]string, 0, 32)
 	for _, b := range p.Boxes {
-		if cap(p.classes)-len(p.classes) < 32 {
-			p.classes = make([]string, 0, 512)
-		}
-		start, list := len(p.classes), doc.AttrValue(b.Node, "class")
+		list := doc.AttrValue(b.Node, "class")
+		classes = classes[:0]
 		for from, i := 0, 0; i <= len(list); i++ {
 			if i == len(list) || list[i] <= ' ' && css.IsSpace(list[i]) {
 				if i > from {
-					p.classes = append(p.classes, list[from:i])
+					classes = append(classes, list[from:i])
 				}
 				from = i + 1
 			}
 		}
-		b.Classes = p.classes[start:]
+		b.Classes = p.classStore.take(len(classes))
+		copy(b.Classes, classes)
 	}
 }
 

@@ -60,8 +60,8 @@ type painter struct {
 	*Page
 	ctx        context.Context
 	judge      Judge
-	inks       []inkCheck
 	layers     layerBands
+	layered    ground
 	steps      int
 	emptyClips map[string]bool
 }
@@ -80,8 +80,8 @@ func (p *Page) Paint(ctx context.Context, judge Judge) error {
 	}
 	start := region{clip: page, page: page, block: screen}
 	regions := [3]region{start, start, {clip: screen, page: screen, block: screen}}
-	w := painter{Page: p, ctx: ctx, judge: judge, inks: make([]inkCheck, 0, len(p.Texts))}
-	w.box(root, view{frame: identity, regions: &regions, ground: canvas(root), opacity: 1})
+	w := painter{Page: p, ctx: ctx, judge: judge}
+	w.box(root, &view{frame: identity, regions: &regions, ground: canvas(root), opacity: 1})
 	w.checkInks()
 	p.spend(0)
 	return ctx.Err()
@@ -158,7 +158,7 @@ func removal(b *Box) Technique {
 	return NotRendered
 }
 
-func (p *painter) box(b *Box, v view) {
+func (p *painter) box(b *Box, outer *view) {
 	if p.steps++; p.steps%1024 == 0 && p.ctx.Err() != nil {
 		p.steps--
 		return
@@ -166,11 +166,12 @@ func (p *painter) box(b *Box, v view) {
 	if b.unstyled && b.Chars == 0 {
 		return
 	}
+	v := *outer
 	if t := removal(b); t != "" {
 		if p.hide(b, &v, t) || b.unstyled {
 			return
 		}
-		v.regions, v.rough = unclipped(v.regions), true
+		v.regions, v.rough = p.unclipped(v.regions), true
 	}
 	s := b.style
 	if b.Up == nil && s.text.invisible || b.Up != nil && s.text.invisible != b.Up.style.text.invisible {
@@ -206,7 +207,7 @@ func (p *painter) children(b *Box, v *view) {
 			summary = summary.next
 		}
 		folded := *v
-		folded.regions, folded.rough, inside = unclipped(v.regions), true, &folded
+		folded.regions, folded.rough, inside = p.unclipped(v.regions), true, &folded
 		if summary != nil && !summary.unstyled && summary.style.display == none {
 			if p.hide(b, inside, NotRendered) {
 				return
@@ -228,22 +229,22 @@ func (p *painter) children(b *Box, v *view) {
 			return
 		}
 		if next = child.TextTo; child == summary {
-			p.box(child, *v)
+			p.box(child, v)
 		} else {
-			p.box(child, *inside)
+			p.box(child, inside)
 		}
 	}
 }
 
 // unclipped returns the regions inside something that has been opened, which makes room for it.
-func unclipped(regions *[3]region) *[3]region {
-	open := *regions
+func (p *painter) unclipped(regions *[3]region) *[3]region {
+	open := p.regionStore.copy(*regions)
 	for i := range open {
 		if open[i].shut == nil {
 			open[i].clip, open[i].clipper = open[i].page, nil
 		}
 	}
-	return &open
+	return open
 }
 
 // applyEffects applies what a box does to all inside it, and reports whether that conceals it for good.
@@ -260,7 +261,7 @@ func (p *painter) applyEffects(b *Box, v *view) bool {
 	}
 	if opacity := v.opacity * s.opacity * (1 - e.fade); opacity >= minContrast {
 		v.opacity = opacity
-	} else if t := map[bool]Technique{true: Transparent, false: Filtered}[s.opacity < 1]; p.hide(b, v, t) {
+	} else if s.opacity < 1 && p.hide(b, v, Transparent) || s.opacity == 1 && p.hide(b, v, Filtered) {
 		return true
 	}
 	if (s.maskedOut || e.clipRef != "" && p.isEmptyClip(e.clipRef)) && p.hide(b, v, Clipped) || s.oneSided && v.flipped && p.hide(b, v, Transformed) {
@@ -270,7 +271,7 @@ func (p *painter) applyEffects(b *Box, v *view) bool {
 		v.blurrer = b
 	}
 	p.addLayer(b, v)
-	v.ground = v.ground.under(b)
+	v.ground = p.groundIn(b, v.ground)
 	return false
 }
 
@@ -279,7 +280,7 @@ func (p *painter) place(b *Box, v *view) bool {
 	s, e := b.style, b.style.effects
 	inline := b.isInline() || b.isDrawn()
 	if s.outOfFlow() && !b.isDrawn() {
-		own := *v.regions
+		own := p.regionStore.copy(*v.regions)
 		own[inFlow] = own[forAbsolute+s.position-absolute]
 		r := &own[inFlow]
 		if scale := v.frame.glyphScale(); scale > 0 {
@@ -288,7 +289,7 @@ func (p *painter) place(b *Box, v *view) bool {
 		} else {
 			p.layOutPositioned(b, r.block)
 		}
-		if v.regions = &own; (s.inset[left].set || s.inset[right].set) && (s.inset[top].set || s.inset[bottom].set) {
+		if v.regions = own; (s.inset[left].set || s.inset[right].set) && (s.inset[top].set || s.inset[bottom].set) {
 			v.rough = r.rough
 		}
 	}
@@ -374,8 +375,8 @@ func (p *painter) narrow(b *Box, v *view, local rect, inline bool) {
 	if contains == inFlow && !cuts && e == &noEffects || b.first == nil && b.Chars == 0 {
 		return
 	}
-	regions := *v.regions
-	v.regions = &regions
+	regions := p.regionStore.copy(*v.regions)
+	v.regions = regions
 	for i := inFlow + 1; i <= contains; i++ {
 		regions[i] = regions[inFlow]
 		regions[i].block, regions[i].anchor, regions[i].rough = b.area, b, v.rough
@@ -402,7 +403,11 @@ func (p *painter) cut(b *Box, v *view, regions []region, local rect, overflow [2
 		if overflow[axis] == spills {
 			area[axis], area[axis+2] = -far, far
 		} else if local.size(axis) < sliver && shut == nil {
-			shut = p.ask(b, t, b.sizeCertainty(axis, t))
+			origin := b
+			if b.Up != nil && b.Up.style.noRows && axis == y && t == ZeroSize {
+				origin = b.Up
+			}
+			shut = p.ask(origin, t, origin.sizeCertainty(axis, t))
 		}
 	}
 	for i := range regions {
@@ -434,7 +439,7 @@ func (p *painter) cut(b *Box, v *view, regions []region, local rect, overflow [2
 func (b *Box) sizeCertainty(axis int, t Technique) Certainty {
 	s := b.style
 	declared := func(l length) bool { return l.set && l.percent == 0 && l.px < sliver }
-	if t == Clipped || s.containsSize || slices.ContainsFunc([]length{s.size[axis], s.maxSize[axis]}, declared) {
+	if t == Clipped || s.containsSize || s.noRows || slices.ContainsFunc([]length{s.size[axis], s.maxSize[axis]}, declared) {
 		return Plain
 	}
 	return Estimated

@@ -234,7 +234,7 @@ func (r *rule) compile() *compiledRule {
 		return c
 	}
 	c := &compiledRule{block: parseBlock(r.body)}
-	if isOuter := r.body == ""; isOuter || len(c.declarations) > 0 || len(c.variables) > 0 {
+	if isOuter := r.body == ""; isOuter || len(c.declarations) > 0 || c.variables != nil {
 		c.list, c.tooComplex = r.parseSelectors()
 	}
 	r.compiled.CompareAndSwap(nil, c)

@@ -55,6 +55,9 @@ func (p *painter) illegible(t *Text, v *view, style *inherited) *Hiding {
 			return p.ask(v.scaler, Transformed, certainty)
 		}
 		origin := p.setter(b, pFontSize, pFontSizeAdjust)
+		if !style.fixedSize && !style.shrunk && style.fontSize > 0 && v.scaler == nil {
+			return p.ask(origin, TinyFont, Reachable)
+		}
 		if origin != b || b.Node.Namespace == "svg" || !origin.hasAbsoluteFontSize() {
 			return p.ask(origin, TinyFont, Inferred)
 		}

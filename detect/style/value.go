@@ -84,12 +84,14 @@ func (s *styling) setFontSize(value string) bool {
 	switch {
 	case ok && value[0] != '-':
 		s.text.fontSize = max(0, min(l.of(parent), 10_000))
+		unit := strings.TrimLeft(value, "+.0123456789")
+		s.text.fixedSize = s.text.fixedSize || !isOneOf(unit, "% em ex ch")
 	case value == "smaller":
 		s.text.fontSize = max(parent/1.2, min(parent, smallestStep))
 	case value == "larger":
 		s.text.fontSize = min(parent*1.2, 10_000)
 	case fontSizes[value] > 0:
-		s.text.fontSize = fontSizes[value]
+		s.text.fontSize, s.text.fixedSize = fontSizes[value], false
 	default:
 		return false
 	}

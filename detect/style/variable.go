@@ -3,6 +3,7 @@ package style
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"fetchproof/detect/style/css"
 )
@@ -16,6 +17,26 @@ const (
 type variable struct {
 	value     string
 	important bool
+}
+
+// variableTable holds a block's custom properties. Themes declare hundreds, so they are read only when one is asked for.
+type variableTable struct {
+	body   string
+	once   sync.Once
+	byName map[string]variable
+}
+
+func (t *variableTable) get(name string) (variable, bool) {
+	t.once.Do(func() {
+		t.byName = map[string]variable{}
+		for name, written := range css.Declarations(t.body) {
+			if value, important := css.Value(written); strings.HasPrefix(name, "--") && (important || !t.byName[name].important) {
+				t.byName[name] = variable{value, important}
+			}
+		}
+	})
+	v, ok := t.byName[name]
+	return v, ok
 }
 
 // registration is what @property says about a custom property.
@@ -66,7 +87,7 @@ func (p *Page) lookUpVariable(s *variableScope, name string, own bool, depth int
 		var declared variable
 		found := false
 		for _, b := range s.blocks {
-			if v, ok := b.variables[name]; ok && (v.important || !declared.important) {
+			if v, ok := b.variables.get(name); ok && (v.important || !declared.important) {
 				declared, found = v, true
 			}
 		}

@@ -90,7 +90,7 @@ func (p *parser) list(text string, lead *test, forgiving bool) (List, bool) {
 }
 
 func (p *parser) selector(text string, lead *test) (*Selector, bool) {
-	s := &Selector{Text: text}
+	s := &Selector{Text: text, compounds: make([]compound, 0, 1+min(strings.Count(text, " "), 6))}
 	nestings, count := p.nestings, 0
 	for i := css.SkipBlank(text, 0); i < len(text); i = css.SkipBlank(text, i) {
 		c := compound{join: ' '}

@@ -149,6 +149,10 @@ func (s *Selector) needs(needs []Need, subject Place, depth int) []Need {
 				needs = append(needs, Need{Key{Class, t.name}, place, t.scripted})
 			case hasAttribute:
 				needs = append(needs, Need{Key{Attribute, t.name}, place, t.scripted})
+			case isInState:
+				if t.name == "root" {
+					needs = append(needs, Need{Key{Tag, "html"}, place, false})
+				}
 			case isAnyOf:
 				if len(t.list) == 1 && depth < maxDepth && len(needs) < maxTests {
 					needs = t.list[0].needs(needs, place, depth+1)
@@ -161,6 +165,16 @@ func (s *Selector) needs(needs []Need, subject Place, depth int) []Need {
 		}
 	}
 	return needs
+}
+
+// Choices returns a list of which the subject must match one, as in :is(a, b), or nil.
+func (s *Selector) Choices() List {
+	for _, t := range s.compounds[0].tests {
+		if t.kind == isAnyOf && len(t.list) > 1 && s.exposed == nil {
+			return t.list
+		}
+	}
+	return nil
 }
 
 // Plausible reports, without parsing it, whether a selector list could match a
