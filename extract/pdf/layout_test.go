@@ -19,10 +19,10 @@ var (
 	whole = strings.Join(slices.Concat(left, right), " ")
 )
 
-func across(y float64, xs []float64, rows ...[]string) (content string) {
+func across(xs []float64, rows ...[]string) (content string) {
 	for i, row := range rows {
 		for j, cell := range row {
-			content += text(xs[j], y-14*float64(i), cell)
+			content += text(xs[j], 600-14*float64(i), cell)
 		}
 	}
 	return content
@@ -57,11 +57,11 @@ func TestText(t *testing.T) {
 
 		"two columns":           {pages(text(72, 600, left...) + text(320, 600, right...)), whole},
 		"right column first":    {pages(text(320, 600, right...) + text(72, 600, left...)), whole},
-		"columns line by line":  {pages(across(600, []float64{72, 320}, []string{left[0], right[0]}, []string{left[1], right[1]}, []string{left[2], right[2]})), whole},
-		"three columns":         {pages(across(600, []float64{10, 210, 410}, []string{left[0], left[2], right[1]}, []string{left[1], right[0], right[2]})), whole},
+		"columns line by line":  {pages(across([]float64{72, 320}, []string{left[0], right[0]}, []string{left[1], right[1]}, []string{left[2], right[2]})), whole},
+		"three columns":         {pages(across([]float64{10, 210, 410}, []string{left[0], left[2], right[1]}, []string{left[1], right[0], right[2]})), whole},
 		"columns under a title": {pages(text(72, 600, left...) + text(320, 600, right...) + show("/F 20 Tf", 200, 640, "The River Survey")), "The River Survey\n\n" + whole},
-		"table":                 {pages(across(600, []float64{72, 200, 300}, []string{"Site", "Otters", "Herons"}, []string{"Mill", "", "4"}, []string{"Weir", "2", "1"})), "Site\tOtters\tHerons\nMill\t\t4\nWeir\t2\t1"},
-		"table with long cells": {pages(across(600, []float64{72, 200, 300}, []string{"Site", "Note", "Count"}) + text(72, 580, "Mill") + text(200, 580, "wet all", "year") + text(300, 580, "4") +
+		"table":                 {pages(across([]float64{72, 200, 300}, []string{"Site", "Otters", "Herons"}, []string{"Mill", "", "4"}, []string{"Weir", "2", "1"})), "Site\tOtters\tHerons\nMill\t\t4\nWeir\t2\t1"},
+		"table with long cells": {pages(across([]float64{72, 200, 300}, []string{"Site", "Note", "Count"}) + text(72, 580, "Mill") + text(200, 580, "wet all", "year") + text(300, 580, "4") +
 			text(72, 546, "Old", "weir") + text(200, 546, "dry") + text(300, 546, "2")), "Site\tNote\tCount\nMill\twet all year\t4\nOld weir\tdry\t2"},
 		"code":         {pages(text(72, 600, "Run this on the readings of the day:") + show("/M 10 Tf", 72, 570, "if wet:") + show("/M 10 Tf", 96, 558, "stop")), "Run this on the readings of the day:\n\nif wet:\n    stop"},
 		"list":         {pages(text(72, 600, `\225 otters`, `\225 herons`)), "otters\nherons"},

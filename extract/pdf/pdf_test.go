@@ -157,7 +157,7 @@ func FuzzPage(f *testing.F) {
 	for _, seed := range []string{
 		with("1 g"), with("/F -12 Tf"), with("/F 99999999 Tf"), with("") + box, raise("10", "6", "-"), text(72, 500, `\225`, `\225 \255`, "a-", "-"),
 		"BT /F 12 Tf 0 0 0 0 0 0 Tm (a b) Tj 1 1 1 1 9 9 Tm (c) Tj ET", text(72, 600, left...) + text(320, 600, right...),
-		across(600, []float64{72, 200}, []string{"a", "1"}, []string{"b-", "2"}, []string{"", "c"}),
+		across([]float64{72, 200}, []string{"a", "1"}, []string{"b-", "2"}, []string{"", "c"}),
 	} {
 		f.Add(seed)
 	}

@@ -40,7 +40,7 @@ func (s *scene) judge(words []word) (doubts []*text) {
 			w.hidden = Tiny
 		case !s.page.Box.Holds(w.box):
 			w.hidden = OffPage
-		case len(t.inks) == 0 && !(t.mode.Clips() && t.doubt == Covered):
+		case len(t.inks) == 0 && (!t.mode.Clips() || t.doubt != Covered):
 			w.hidden = Unpainted
 		case len(t.inks) > 0 && !slices.ContainsFunc(t.inks, func(ink pdfium.Colour) bool { return ink.A > 0 }):
 			w.hidden = Transparent

@@ -58,14 +58,16 @@ func rightToLeft(r rune) bool {
 // orderRightToLeft turns round the Arabic and Hebrew words that pdfium leaves
 // as they were painted, from the left, because each cluster is an object of its own.
 func orderRightToLeft(glyphs []pdfium.Glyph) {
-	for start, end := 0, 0; start < len(glyphs); start = max(end, start+1) {
-		for end = start; end < len(glyphs) && (rightToLeft(glyphs[end].Rune) || end > start && unicode.IsMark(glyphs[end].Rune)); {
+	for start := 0; start < len(glyphs); start++ {
+		end := start
+		for end < len(glyphs) && (rightToLeft(glyphs[end].Rune) || end > start && unicode.IsMark(glyphs[end].Rune)) {
 			end++
 		}
 		run := glyphs[start:end]
 		if n := len(run) - 1; n > 0 && run[0].Object != run[n].Object && run[0].X < run[n].X {
 			slices.SortStableFunc(run, func(a, b pdfium.Glyph) int { return cmp.Compare(b.X, a.X) })
 		}
+		start = end
 	}
 }
 
