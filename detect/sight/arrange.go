@@ -13,6 +13,7 @@ import (
 const (
 	maxSlotDepth        = 48  // inside its shadow root
 	maxPlaceholderDepth = 256 // in the page
+	maxFallbackNodes    = 256
 )
 
 // arrangement is what was found, and moved, to make a tree the one that a browser shows.
@@ -122,17 +123,21 @@ func (a *arrangement) stream(segment, placeholder *html.Node) {
 	parent.RemoveChild(placeholder)
 }
 
+// removeFallback takes out what stands between a placeholder and the comment that ends its boundary.
 func removeFallback(placeholder *html.Node) {
-	open := 1
-	for n := placeholder.NextSibling; n != nil; n = placeholder.NextSibling {
-		if n.Type == html.CommentNode && strings.HasPrefix(n.Data, "$") {
-			open++
-		} else if n.Type == html.CommentNode && n.Data == "/$" {
-			if open--; open == 0 {
-				return
-			}
+	end, open := placeholder, 1
+	for n := 0; open > 0; n++ {
+		if end = end.NextSibling; end == nil || n == maxFallbackNodes {
+			return
 		}
-		n.Parent.RemoveChild(n)
+		if end.Type == html.CommentNode && strings.HasPrefix(end.Data, "$") {
+			open++
+		} else if end.Type == html.CommentNode && end.Data == "/$" {
+			open--
+		}
+	}
+	for placeholder.NextSibling != end {
+		placeholder.Parent.RemoveChild(placeholder.NextSibling)
 	}
 }
 

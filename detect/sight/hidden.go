@@ -103,7 +103,7 @@ func describe(h *style.Hiding, a *arrangement) doc.Hidden {
 // continues reports whether two hidings are of neighbouring inline elements, which may split one sentence between them.
 func continues(before, h *style.Hiding) bool {
 	return h.State == doc.Concealed && before.State == doc.Concealed && before.Box.Up == h.Box.Up && h.Box.Up != nil &&
-		before.Source() == h.Source() && before.Box.Node.Data == h.Box.Node.Data && h.Box.Node.DataAtom == atom.Span
+		before.Box.Node.Data == h.Box.Node.Data && h.Box.Node.DataAtom == atom.Span
 }
 
 // maxInlineDepth bounds the search for the block around a text.

@@ -177,7 +177,7 @@ func (j *judge) isWholePage(b *style.Box) bool {
 	if b.Chars < all/3 {
 		return false
 	}
-	for _, inner := range j.page.Boxes[b.Serial:] {
+	for _, inner := range j.page.Boxes[b.Serial:min(len(j.page.Boxes), int(b.Serial)+2048)] {
 		if tag := inner.Node.DataAtom; !b.Holds(inner) {
 			break
 		} else if tag == atom.H1 || tag == atom.Main || tag == atom.Article {

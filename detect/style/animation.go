@@ -87,8 +87,11 @@ func (k *keyframes) constant() *block {
 
 func (p *Page) keyframesNamed(name string) *keyframes {
 	body, ok := p.keyframes[name]
-	if ok && p.animations[name] == nil {
-		p.animations[name] = parseKeyframes(body)
+	if ok && p.animations[name] == nil && p.spend(len(body)/8) {
+		k := parseKeyframes(body)
+		p.admit(&k.from)
+		p.admit(&k.to)
+		p.animations[name] = k
 	}
 	return p.animations[name]
 }

@@ -22,9 +22,10 @@ type cascade struct {
 	matched    []*entry
 	hints      []hint
 	key        []byte
-	visited    int
-	hinted     map[hint][]declaration
-	job        computation
+	// How many boxes, styles and inline declarations have been gone through.
+	visited, styles, inlineDeclarations int
+	hinted                              map[hint][]declaration
+	job                                 computation
 }
 
 // subject is what an element's style depends on, besides its parent, its rules and p.hints.

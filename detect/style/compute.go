@@ -6,11 +6,19 @@ import (
 	"fetchproof/detect/style/css"
 )
 
-// stepsPerStyle is charged for each style that is computed, which bounds their memory too.
-const stepsPerStyle = 64
+// Style attributes still apply once the budget of steps is spent, so they have bounds of their own.
+const (
+	stepsPerStyle         = 64
+	maxStyles             = 100_000   // different ones on a page
+	maxInlineDeclarations = 1_000_000 // counted each time that they are applied
+)
 
 // compute runs the cascade for one element. The result cannot be shared if it depends on more of the parent than what is inherited.
 func (p *Page) compute(s subject, parent *computed, rules []*entry) (c *computed, shareable bool) {
+	if p.styles++; p.styles > maxStyles || p.inlineDeclarations > maxInlineDeclarations {
+		p.limit("the page has too many different styles")
+		return p.initial, false
+	}
 	tag := browserDefaults()[s.tag]
 	if tag == nil {
 		tag = p.initial.tag
@@ -25,7 +33,7 @@ func (p *Page) compute(s subject, parent *computed, rules []*entry) (c *computed
 	}
 	var declaring []*block
 	for _, e := range rules {
-		if !p.spend(len(e.rule.declarations)) {
+		if !p.spend(4 * len(e.rule.declarations)) {
 			break
 		}
 		for i := range e.rule.declarations {
@@ -38,6 +46,7 @@ func (p *Page) compute(s subject, parent *computed, rules []*entry) (c *computed
 	}
 	if s.inline != "" {
 		inline := p.inlineBlock(s.inline)
+		p.inlineDeclarations += len(inline.declarations)
 		if p.nominate(inline.declarations, inlineTier, importantInlineTier); inline.variables != nil {
 			declaring = append(declaring, inline)
 		}
@@ -64,6 +73,7 @@ func (p *Page) inlineBlock(text string) *block {
 		parsed := parseBlock(text)
 		b = &parsed
 		p.inlines[text] = b
+		p.admit(b)
 	}
 	return b
 }
@@ -151,7 +161,7 @@ func (j *computation) choose(declarations []winner) {
 			continue
 		}
 		j.unitless = j.quirks || j.svg || w.priority.tier == hintTier
-		if j.budget.Budget -= len(w.resolved) / 4; j.budget.Budget <= 0 && w.from != nil {
+		if j.budget.Budget -= len(w.resolved)/4 + min(len(w.resolved), 1024); j.budget.Budget <= 0 && w.from != nil {
 			continue
 		}
 		if j.apply(&w) {

@@ -9,7 +9,7 @@ import (
 const (
 	bandHeight   = 256 // pixels
 	maxBands     = 64  // that one box is filed in
-	maxBandBoxes = 128
+	maxBandBoxes = 128 // that are filed in one band, if they are in the flow or hide nothing
 )
 
 // paintedBox is a box that paints something which may lie under or over the text of another.
@@ -62,7 +62,7 @@ func (p *painter) addLayer(b *Box, v *view) {
 	}
 	l.displaced = l.displaced || v.shift != nil
 	for first, i := band(shown[top]), band(shown[top]); i <= band(shown[bottom]) && i < first+maxBands; i++ {
-		if len(l.bands[i]) < maxBandBoxes {
+		if (len(l.bands[i]) < maxBandBoxes || layer.solid && v.shift != nil) && p.spend(4) {
 			l.bands[i] = append(l.bands[i], layer)
 		}
 	}
@@ -78,8 +78,12 @@ func (p *painter) layersAt(c *inkCheck, shows bool) (*ground, *Hiding) {
 	if c.shift == nil && !p.layers.displaced {
 		return g, nil
 	}
-	for _, layer := range p.layers.bands[band((t.area[top]+t.area[bottom])/2)] {
-		if layer.shift == c.shift || shows && !layer.solid || layer.shown.gap(t.area) >= 0 || !p.spend(4) {
+	layers := p.layers.bands[band((t.area[top]+t.area[bottom])/2)]
+	if !p.spend(len(layers) / 8) {
+		return g, nil
+	}
+	for _, layer := range layers {
+		if layer.shift == c.shift || shows && !layer.solid || layer.shown.gap(t.area) >= 0 || !p.spend(4+len(layer.background.stops)) {
 			continue
 		}
 		full := layer.solid && layer.shown.contains(t.area)

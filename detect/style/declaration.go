@@ -7,10 +7,13 @@ import (
 	"fetchproof/detect/style/css"
 )
 
+const maxDeclarations = 2048 // longhands in one block
+
 // block is the declarations of a rule or a style attribute that can bear on what is painted.
 type block struct {
 	declarations []declaration
 	variables    *variableTable // nil if it has none
+	cut          bool           // it has too many declarations, and the last are missing
 }
 
 // declaration sets one longhand property.
@@ -46,7 +49,9 @@ func parseBlock(body string) block {
 	var b block
 	list := make([]declaration, 0, 24)
 	for name, written := range css.Declarations(body) {
-		if !strings.HasPrefix(name, "--") {
+		if b.cut = len(list) > maxDeclarations; b.cut {
+			break
+		} else if !strings.HasPrefix(name, "--") {
 			list = appendDeclaration(list, name, written)
 		} else if b.variables == nil {
 			b.variables = &variableTable{body: body}
@@ -54,6 +59,13 @@ func parseBlock(body string) block {
 	}
 	b.declarations = append(b.declarations, list...)
 	return b
+}
+
+// admit charges a page for a block that it uses.
+func (p *Page) admit(b *block) {
+	if p.spend(8 * len(b.declarations)); b.cut {
+		p.limit("a rule has too many declarations")
+	}
 }
 
 func appendDeclaration(list []declaration, name, written string) []declaration {

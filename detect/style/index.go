@@ -94,15 +94,20 @@ func (p *Page) indexSheet(l *library, s *Sheet, scope *selector.Element, in *lay
 	maps.Copy(p.registered, s.registered)
 	has := func(k selector.Key) bool { return p.lookUp(k) != nil }
 	for i := range s.rules {
-		if r := &s.rules[i]; r.plausible(has) {
+		if r := &s.rules[i]; !p.spend(r.within.weight / 8) {
+			return
+		} else if r.plausible(has) {
 			p.indexRule(r, scope, in.declare(r.within.layer, use))
 		}
 	}
 }
 
 func (p *Page) indexRule(r *rule, scope *selector.Element, in *layer) {
+	if !p.spend(6*len(r.selectors) + len(r.body)/8) { // in step with the memory that compiling takes
+		return
+	}
 	compiled := r.compile()
-	if compiled.tooComplex {
+	if p.admit(&compiled.block); compiled.tooComplex {
 		p.limit("a selector is too complex")
 	}
 	p.rules++

@@ -20,6 +20,7 @@ import (
 const (
 	maxLoads       = 200 // distinct references followed for a page; the loader has its own, smaller budget
 	maxImportDepth = 16
+	maxDataBytes   = 8 << 20 // of a page's data: URLs, which may hold one another
 )
 
 // Loader gets the sheet at a URL. It returns nil, nil where a browser would
@@ -44,9 +45,10 @@ type library struct {
 	title   string            // of the preferred set of sheets
 	pending sync.WaitGroup
 
-	mu     sync.Mutex
-	loaded map[string]*Sheet // by address; nil while loading, and where there is none
-	unread int
+	mu        sync.Mutex
+	loaded    map[string]*Sheet // by address; nil while loading, and where there is none
+	unread    int
+	dataBytes int
 }
 
 // add notes a style or link element, if it brings a sheet that holds on the screen, and starts to load what that needs.
@@ -120,7 +122,10 @@ func (l *library) fetch(ctx context.Context, base weburl.URL, ref string, from *
 	if _, known := l.loaded[name]; known || name == "" {
 		return name
 	}
-	if len(l.loaded) == maxLoads || l.load == nil && at.Host != "" {
+	if at.Host == "" {
+		l.dataBytes += len(ref)
+	}
+	if len(l.loaded) == maxLoads || l.dataBytes > maxDataBytes || l.load == nil && at.Host != "" {
 		l.unread++
 		return name
 	}

@@ -127,10 +127,11 @@ func (p *Page) spend(steps int) bool {
 // builder makes a box for each element, and finds the page's sheets.
 type builder struct {
 	*Page
-	ctx       context.Context
-	library   *library
-	hosts     map[*html.Node]*Box
-	templates int // around the current node
+	ctx     context.Context
+	library *library
+	hosts   map[*html.Node]*Box
+	// How many of each stand around the current node.
+	templates, drawings int
 }
 
 func (p *builder) element(n *html.Node, up *Box, host *selector.Element, depth int) *Box {
@@ -162,8 +163,10 @@ func (p *builder) element(n *html.Node, up *Box, host *selector.Element, depth i
 		p.children(b, host, depth)
 		p.templates--
 	case atom.Svg:
-		if b.Media = true; hasText(n) {
+		if b.Media = true; p.drawings > 0 || hasText(n) {
+			p.drawings++
 			p.children(b, host, depth)
+			p.drawings--
 		}
 	default:
 		b.Media = isReplaced(n)

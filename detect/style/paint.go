@@ -295,9 +295,10 @@ func (p *painter) place(b *Box, v *view) bool {
 	}
 	local := b.area
 	width, height := local.size(x), local.size(y)
+	push := max(-s.margin[left].of(css.ScreenWidth), -s.margin[top].of(css.ScreenWidth)) // how far its own style moves it
 	if s.position == relative {
-		whole := [2]float32{b.parentWidth(), 0}
-		dx, dy := s.offset(x, whole[x]), s.offset(y, whole[y])
+		dx, dy := s.offset(x, b.parentWidth()), s.offset(y, 0)
+		push += max(abs(dx), abs(dy))
 		v.frame, b.displaced = v.frame.shifted(dx, dy), b.displaced || dx != 0 || dy != 0 || s.zIndex < 0
 	}
 	if !inline {
@@ -320,17 +321,14 @@ func (p *painter) place(b *Box, v *view) bool {
 			}
 			m = identity
 		}
+		push += max(abs(m[4]), abs(m[5]))
 		if v.frame, v.flipped, b.displaced = v.frame.times(m), v.flipped != flips, b.displaced || m != identity; !m.onlyMoves() {
 			v.scaler = b
 		}
 	}
 	b.area, v.rough = v.frame.bounds(local), v.rough || b.rough
 	if b.rough = v.rough; b.displaced {
-		if v.shift = b; b.area.gap(v.regions[inFlow].clip) < 0 && b.area[left] >= 0 && b.area[left] < remote {
-			v.mover = nil
-		} else if v.mover == nil {
-			v.mover = b
-		}
+		v.noteMove(b, push)
 	}
 	p.narrow(b, v, local, inline)
 	if b.Node != nil && b.Node.DataAtom == atom.Svg && b.Chars > 0 && !inline {
@@ -338,6 +336,21 @@ func (p *painter) place(b *Box, v *view) bool {
 		v.frame, v.rough, v.scaler = v.frame.times(m), v.rough || !known, b
 	}
 	return false
+}
+
+// noteMove blames a displaced box for the text that is out of view, if its own move is enough to take it there.
+func (v *view) noteMove(b *Box, push float32) {
+	const overhang = 100 // pixels that a box may stick out to the left of the page by design
+	r := &v.regions[inFlow]
+	gap := b.area.gap(r.clip)
+	if b.style.outOfFlow() {
+		push += max(0, b.area.gap(r.block))
+	}
+	if v.shift = b; gap < 0 && b.area[left] > -overhang && b.area[left] < remote {
+		v.mover = nil
+	} else if v.mover == nil && (push+sliver >= gap || b.isDrawn()) {
+		v.mover = b
+	}
 }
 
 func (b *Box) keepsDepth() bool { return b != nil && b.style.keeps3D }

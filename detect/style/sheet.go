@@ -60,6 +60,7 @@ type enclosure struct {
 	layer      string
 	containers []string // conditions
 	depth      int
+	weight     int // the bytes of selectors around the rule, which reading it goes over again
 }
 
 type compiledRule struct {
@@ -127,7 +128,7 @@ func (s *Sheet) styleRule(selectors, body string, in *enclosure) {
 		return
 	}
 	inner := in.deeper()
-	inner.outer = &rule{selectors: selectors, within: in}
+	inner.outer, inner.weight = &rule{selectors: selectors, within: in}, in.weight+len(selectors)
 	s.read(body, inner)
 }
 
@@ -160,7 +161,7 @@ func (s *Sheet) atRule(name, prelude, body string, in *enclosure) {
 			root = ":has(> style)"
 		}
 		_, inner.limit, _, _ = css.Call(css.Trim(strings.TrimPrefix(rest, "to")))
-		inner.outer = &rule{selectors: ":where(" + root + ")", within: in}
+		inner.outer, inner.weight = &rule{selectors: ":where(" + root + ")", within: in}, in.weight+len(root)+32*len(inner.limit)
 		s.read(body, inner)
 	case "keyframes", "-webkit-keyframes":
 		if s.keyframes == nil {

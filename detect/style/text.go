@@ -3,6 +3,7 @@ package style
 import (
 	"slices"
 
+	"fetchproof/detect/style/css"
 	"fetchproof/internal/doc"
 )
 
@@ -91,7 +92,8 @@ func (p *painter) outOfView(t *Text, v *view, r *region) *Hiding {
 		return nil
 	}
 	certainty, indent := Estimated, t.Box.style.text.indent
-	if t.area.gap(r.page) >= clearGap && (v.mover != nil || indent.set) {
+	gap := t.area.gap(r.page)
+	if gap >= clearGap && v.mover != nil && (!v.rough || gap > css.ScreenWidth || r.clipper == nil && !v.mover.style.margin[left].relative) {
 		certainty = Plain
 	}
 	switch {
@@ -100,7 +102,7 @@ func (p *painter) outOfView(t *Text, v *view, r *region) *Hiding {
 			certainty = Plain
 		}
 		return p.ask(p.setter(t.Box, pTextIndent), TextIndent, certainty)
-	case certainty == Estimated && v.rough:
+	case v.rough && (gap < clearGap || v.mover == nil):
 		return nil
 	case v.mover != nil:
 		return p.ask(v.mover, Offscreen, certainty)

@@ -9,7 +9,7 @@ import (
 )
 
 // maxColorBytes bounds the work of reading colours that nest.
-const maxColorBytes = 1024
+const maxColorBytes = 400
 
 // Color is an sRGB colour and its alpha, each from 0 to 1.
 type Color struct {
