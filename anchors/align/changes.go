@@ -75,18 +75,20 @@ func (m *match) alters(e pair, kind wording.Change) bool {
 		return true
 	}
 	quoted, written := m.mentions(&m.needle.side, e.quote, kind), m.mentions(m.page, e.page, kind)
-	latest := -1
+	latest, reordered := -1, false
 	quoted = slices.DeleteFunc(quoted, func(q mention) bool {
 		i := slices.IndexFunc(written, q.means)
 		if i < 0 {
 			return m.agrees(q, &m.needle.side)
 		}
-		if written[i].From < latest && kind != wording.UnitChange && kind != wording.ModalityChange {
-			return false // "from 10 to 5" has the same numbers as "from 5 to 10"
-		}
-		latest, written = written[i].From, slices.Delete(written, i, i+1)
+		reordered = reordered || written[i].From < latest && !q.doubtful
+		latest = written[i].From
+		written = slices.Delete(written, i, i+1)
 		return true
 	})
+	if reordered && kind != wording.ModalityChange {
+		return true // "from 10 to 5" has the same numbers as "from 5 to 10"
+	}
 	written = slices.DeleteFunc(written, func(p mention) bool { return m.agrees(p, m.page) })
 	for _, q := range quoted {
 		if slices.ContainsFunc(written, q.rivals) || m.addsAlone(q, e, kind) {

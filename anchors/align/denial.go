@@ -43,7 +43,7 @@ func (m *match) denial(before, after bool) (doc.Span, bool) {
 	if after && next > 0 {
 		end, ok := c.negatedAfter(next)
 		if !ok {
-			end, ok = c.deniedAfter(next, that >= 0)
+			end, ok = c.deniedAfter(next, that)
 		}
 		if ok {
 			return s.span(stretch{m.found.to, terms[end].To}), true
@@ -139,10 +139,12 @@ func (c clause) head(i int, opened bool) (head int, negated, ok bool) {
 		return i - 1, false, ok
 	}
 	others := 0
-	for at := i - 1; i-at <= bridgeReach+1 && (at == i-1 || c.continues(at+1)); at-- {
+	for at := i - 1; i-at <= bridgeReach+2 && (at == i-1 || c.continues(at+1)); at-- {
 		switch t := c.terms[at]; {
 		case t.Is(framing):
-			return at, negated, others == 0 || t.Is(wording.Claim)
+			// "Denied on Monday that" is a denial, and "rejected a bill that" is none.
+			aside := others > 0 && c.terms[at+1].Is(wording.Function) && !c.terms[at+1].Is(wording.Bridge)
+			return at, negated, others == 0 || aside || t.Is(wording.Claim)
 		case t.Is(wording.Negation):
 			negated = true
 		case t.Is(wording.Bridge), opened && t.Is(wording.Function):
@@ -188,12 +190,15 @@ func (c clause) negatedAfter(i int) (int, bool) {
 }
 
 // deniedAfter finds a verdict on the passage from term i on: "is a myth", "but that is not true".
-// With reported, the passage is within a "that" clause.
-func (c clause) deniedAfter(i int, reported bool) (int, bool) {
+// that is the term which opens the passage's clause, or -1.
+func (c clause) deniedAfter(i, that int) (int, bool) {
 	var seen wording.Role
-	end, parted := -1, false
-	at := i
-	for ; at-i < 2*frameReach*c.scale && c.breakBefore(at) != wording.Stop; at++ {
+	end, parted, reported := -1, false, that >= 0
+	spare := 0 // other words before the verdict: the rest of the claim, or an adverb
+	if that > 0 && c.terms[that-1].Is(wording.Claim) {
+		spare = bridgeReach
+	}
+	for at := i; at-i < 2*frameReach*c.scale && c.breakBefore(at) != wording.Stop; at++ {
 		t := c.terms[at]
 		if end >= 0 && (c.breakBefore(at) > wording.Space || t.Is(wording.Joint)) {
 			break
@@ -205,10 +210,12 @@ func (c clause) deniedAfter(i int, reported bool) (int, bool) {
 			parted, seen = true, 0
 		}
 		if !t.Is(framing|wording.Negation|wording.Function|wording.Bridge|wording.Joint) && !isModal(t) {
-			if !reported || parted {
+			if end >= 0 && c.terms[at-1].Is(wording.Function) && reported && !parted {
+				break // "was debunked by experts"
+			}
+			if spare--; spare < 0 || parted || end >= 0 {
 				return 0, false
 			}
-			break
 		}
 		if seen |= t.Roles; t.Is(wording.Negation|wording.Denial|wording.Falsehood) || end >= 0 && t.Is(framing) {
 			end = at

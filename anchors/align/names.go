@@ -18,6 +18,9 @@ func (m *match) asName(s *side, term wording.Term) mention {
 	if t.Kind != wording.Word || t.Aside || t.Unspaced() || term.Is(wording.Function|wording.Negation) || !t.Capital() && !uncased {
 		return mention{}
 	}
+	if len(term.Senses) > 0 && (t.Raw == strings.ToUpper(t.Raw) || s.measures(term)) { // MUST, 5 Mb
+		return mention{}
+	}
 	name := mention{Term: term, doubtful: true}
 	name.Senses = []wording.Sense{{Kind: wording.NameChange, Group: wording.ProperNames, Name: t.Key}}
 	if letters := []rune(t.Key); l.InflectsNames() && len(letters) > 4 {

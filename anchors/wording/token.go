@@ -68,7 +68,7 @@ func (t *Token) Capital() bool {
 // SpelledAs reports whether two tokens that mean the same also differ in nothing but typography.
 // A number in digits is spelled as the same number in any other form.
 func (t *Token) SpelledAs(other *Token) bool {
-	return t.variant == other.variant && (t.Word == other.Word || t.Key == other.Key && (t.digits || other.digits))
+	return t.variant == other.variant && (t.Word == other.Word || (t.Key == other.Key || t.OtherKey == other.Key) && (t.digits || other.digits))
 }
 
 // Split appends the tokens of one block of text, which starts at offset base of something larger.
