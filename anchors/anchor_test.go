@@ -9,6 +9,7 @@ import (
 	"pgregory.net/rapid"
 
 	"fetchproof/internal/doc"
+	_ "fetchproof/internal/seeded"
 )
 
 func viewOf(paragraphs ...string) *doc.View {
@@ -55,6 +56,14 @@ func TestLinkUsesPaintedText(t *testing.T) {
 	}}}}
 	v := d.View(doc.PageScope)
 	if got, want := NewCiter(v, "").Cite(v, v.Span(0)).URL, "#:~:text=It%20held%20106%20cells,-1"; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
+func TestLinkAvoidsTextForScreenReaders(t *testing.T) {
+	v := viewOf("Winter notice", "No ferry today")
+	v.Doc.Concealed = []doc.Hidden{{Text: "No ferry today", Source: doc.FromCSS, Technique: "clip"}}
+	if got, want := NewCiter(v, "").Cite(v, v.Span(1)).URL, "#:~:text=Winter%20notice-,No%20ferry%20today"; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
 }

@@ -115,7 +115,7 @@ func (p *painted) withSureEnd(d directive, target doc.Span) directive {
 // startsFirst reports whether a directive surely starts nowhere before its target.
 func (p *painted) startsFirst(d directive, target doc.Span) bool {
 	d = d.folded()
-	if len(d.start) == 0 {
+	if len(d.start) == 0 || d.findStart(p.decoys, 0, len(p.decoys)) >= 0 {
 		return false
 	}
 	to := p.foldedOffset(target.Start) + len(d.start) - 1

@@ -27,6 +27,7 @@ type painted struct {
 	hidden bool // the last text laid out was Folded
 
 	folded []byte // text without the differences that a browser's search ignores
+	decoys []byte // see decoysOf
 	marks  []mark // about one in every foldStride bytes
 
 	scanned int        // bytes searched without pairs
@@ -56,6 +57,7 @@ func (p *painted) reach(block int) {
 	}
 	if p.text == nil {
 		p.text, p.folded = make([]byte, 0, 4096), make([]byte, 0, 4096)
+		p.decoys = decoysOf(p.doc)
 	}
 	from := len(p.text)
 	for ; p.blocks < end; p.blocks++ {

@@ -150,7 +150,7 @@ func whyPartly(p *page.Page) string {
 	switch {
 	case p.Truncated:
 		return "it is longer than max_bytes, or broke off"
-	case p.Doc.Meta.Paywalled:
+	case isTeaser(p):
 		return "it is behind a paywall, and may show only a teaser"
 	case p.Shell:
 		return "scripts fill in the rest, and are not run"
