@@ -5,10 +5,11 @@ import (
 	"fmt"
 	"io"
 	"net/http"
-	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
+
+	"fetchproof/bench/rig"
 )
 
 // The outcomes that are not errors in themselves. Any other is named by its status or code.
@@ -35,7 +36,7 @@ func (t *tally) errors(overload bool) (n int) {
 }
 
 // load has each client ask for one URL after another. A refused one is back in a tenth of a second.
-func (s *server) load(urls []string, clients int, duration time.Duration) *tally {
+func load(server *rig.Server, urls []string, clients int, duration time.Duration) *tally {
 	transport := &http.Transport{MaxIdleConnsPerHost: clients}
 	defer transport.CloseIdleConnections()
 	client := &http.Client{Transport: transport, Timeout: time.Minute}
@@ -49,7 +50,7 @@ func (s *server) load(urls []string, clients int, duration time.Duration) *tally
 			var reply bytes.Buffer
 			for n := calls.Add(1); n <= maxCalls && time.Now().Before(end); n = calls.Add(1) {
 				start := time.Now()
-				outcome := s.fetch(client, urls[int(n)%len(urls)], &reply)
+				outcome := fetch(client, server, urls[int(n)%len(urls)], &reply)
 				mu.Lock()
 				t.outcomes[outcome]++
 				t.times[outcome] = append(t.times[outcome], time.Since(start))
@@ -64,17 +65,17 @@ func (s *server) load(urls []string, clients int, duration time.Duration) *tally
 	return t
 }
 
-func fetchMessage(id int, url string) string {
-	return fmt.Sprintf(`{"jsonrpc":"2.0","id":%d,"method":"tools/call","params":{"name":"fetch","arguments":{"url":%q}}}`, id, url)
+type arguments struct {
+	URL string `json:"url"`
 }
 
 // fetch makes one call. The clients share the server's cores, so a reply is searched and not parsed.
-func (s *server) fetch(client *http.Client, url string, reply *bytes.Buffer) (outcome string) {
-	path, body := "/mcp", fetchMessage(1, url)
+func fetch(client *http.Client, server *rig.Server, url string, reply *bytes.Buffer) (outcome string) {
+	path, body := "/mcp", rig.Message("fetch", arguments{url})
 	if *rest {
-		path, body = "/v1/fetch", fmt.Sprintf(`{"url":%q}`, url)
+		path, body = "/v1/fetch", fmt.Appendf(nil, `{"url":%q}`, url)
 	}
-	response, err := client.Post(s.url+path, "application/json", strings.NewReader(body))
+	response, err := client.Post(server.URL+path, "application/json", bytes.NewReader(body))
 	if err != nil {
 		return "no answer"
 	}

@@ -1,5 +1,5 @@
 // Command load puts `fetchproof serve` under load, on Linux, and prints errors, memory and CPU.
-// It starts its own site and server on loopback, and lets the server reach nothing else.
+// It starts its own site and server on loopback, and confines the server to loopback.
 //
 //	go build -o fetchproof . && go run ./bench/load -corpus DIR
 //
@@ -14,6 +14,8 @@ import (
 	"maps"
 	"slices"
 	"time"
+
+	"fetchproof/bench/rig"
 )
 
 const (
@@ -49,62 +51,92 @@ func run() error {
 		return err
 	}
 	defer site.Close()
-	server, err := startServer(*binary, site.host())
+	server, err := rig.Serve(*binary)
 	if err != nil {
 		return err
 	}
-	defer server.stop()
+	defer server.Stop()
 
 	urls := site.urls
 	if *large {
 		urls = []string{site.largeURL}
 	}
-	stopSampling := server.sampleMemory()
+	stopSampling := sampleMemory(server)
 	start := time.Now()
-	load := server.load(urls, *clients, *duration)
-	elapsed, cpu, samples := time.Since(start), server.cpu(), stopSampling()
-	if load.outcomes[served] == 0 {
-		return fmt.Errorf("no call was served: %v", load.outcomes)
+	seen := load(server, urls, *clients, *duration)
+	elapsed, cpu, samples := time.Since(start), server.CPU(), stopSampling()
+	if seen.outcomes[served] == 0 {
+		return fmt.Errorf("no call was served: %v", seen.outcomes)
 	}
 
-	fmt.Printf("%d clients for %.0f s: %.0f pages a second\n", *clients, elapsed.Seconds(), float64(load.outcomes[served])/elapsed.Seconds())
-	for _, outcome := range slices.Sorted(maps.Keys(load.outcomes)) {
-		times := load.times[outcome]
+	fmt.Printf("%d clients for %.0f s: %.1f pages a second\n", *clients, elapsed.Seconds(), float64(seen.outcomes[served])/elapsed.Seconds())
+	for _, outcome := range slices.Sorted(maps.Keys(seen.outcomes)) {
+		times := seen.times[outcome]
 		slices.Sort(times)
 		fmt.Printf("  %-24s %6d  median %v, 99th percentile %v\n", outcome, len(times), times[len(times)/2].Round(time.Millisecond), times[len(times)*99/100].Round(time.Millisecond))
 	}
-	fmt.Printf("errors: %d\n", load.errors(*large))
-	fmt.Printf("memory: peak %d MB; mean in each quarter of the run %v MB\n", server.memory("VmHWM"), quarters(samples))
-	perPage := cpu / time.Duration(load.outcomes[served])
+	fmt.Printf("errors: %d\n", seen.errors(*large))
+	fmt.Printf("memory: peak %d MB; mean in each quarter of the run %v MB\n", server.Memory("VmHWM"), quarters(samples))
+	perPage := cpu / time.Duration(seen.outcomes[served])
 	fmt.Printf("CPU: %.2f cores, %v a page\n", cpu.Seconds()/elapsed.Seconds(), perPage.Round(10*time.Microsecond))
 
 	if *large {
 		err = recovery(server, site.urls)
 	} else {
-		err = compareWithStdio(site, perPage)
+		err = compareWithStdio(site.urls, perPage)
 	}
-	if err == nil && load.errors(*large) > 0 {
+	if err == nil && seen.errors(*large) > 0 {
 		err = errors.New("some calls failed")
 	}
 	return err
 }
 
 // recovery shows that the server serves ordinary pages again, and gives its memory back.
-func recovery(server *server, urls []string) error {
-	after := server.load(urls, *clients, 5*time.Second)
-	fmt.Printf("5 s of ordinary pages afterwards: %v, memory %d MB\n", after.outcomes, server.memory("VmRSS"))
+func recovery(server *rig.Server, urls []string) error {
+	after := load(server, urls, *clients, 5*time.Second)
+	fmt.Printf("5 s of ordinary pages afterwards: %v, memory %d MB\n", after.outcomes, server.Memory("VmRSS"))
 	if after.errors(false) > 0 {
 		return errors.New("the server did not recover")
 	}
 	return nil
 }
 
-func compareWithStdio(site *site, hosted time.Duration) error {
-	stdio, err := stdioCost(*binary, site.host(), slices.Repeat(site.urls, max(1, 1500/len(site.urls))))
-	if err == nil {
-		fmt.Printf("stdio: %v a page; hosted is %.2f times that\n", stdio.Round(10*time.Microsecond), hosted.Seconds()/stdio.Seconds())
+// compareWithStdio asks for the same pages over stdio, one after another.
+func compareWithStdio(urls []string, hosted time.Duration) error {
+	client, err := rig.Start(append([]string{*binary}, rig.Confined...)...)
+	if err != nil {
+		return err
 	}
-	return err
+	defer client.Stop()
+	answered := 0
+	for _, url := range slices.Repeat(urls, max(1, 1500/len(urls))) {
+		if _, err := client.Call("fetch", arguments{url}); err == nil {
+			answered++
+		}
+	}
+	if answered == 0 {
+		return errors.New("stdio served no page")
+	}
+	stdio := client.CPU() / time.Duration(answered)
+	fmt.Printf("stdio: %v a page; hosted is %.2f times that\n", stdio.Round(10*time.Microsecond), hosted.Seconds()/stdio.Seconds())
+	return nil
+}
+
+// sampleMemory notes the resident size ten times a second until stop is called.
+func sampleMemory(server *rig.Server) (stop func() []int) {
+	result := make(chan []int)
+	go func() {
+		var samples []int
+		for {
+			select {
+			case <-time.After(100 * time.Millisecond):
+				samples = append(samples, server.Memory("VmRSS"))
+			case result <- samples:
+				return
+			}
+		}
+	}()
+	return func() []int { return <-result }
 }
 
 func quarters(samples []int) (means []int) {

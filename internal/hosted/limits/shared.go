@@ -5,39 +5,54 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"log/slog"
+	"net/url"
+	"slices"
 	"sync/atomic"
 	"time"
 
-	"github.com/redis/go-redis/v9"
-	"github.com/redis/go-redis/v9/logging"
+	"github.com/gomodule/redigo/redis"
 
 	"fetchproof/internal/fault"
 )
 
 const (
-	redisTimeout = 500 * time.Millisecond
-	redisRetry   = time.Second // between tries while it is down
+	redisConnections = 32
+	redisTimeout     = 500 * time.Millisecond
+	redisRetry       = time.Second // between tries while it is down
 )
 
 // Shared is the Redis through which replicas share their limits. Each limit also counts
 // for itself, so while Redis is down, or with a nil Shared, it holds for this replica alone.
 type Shared struct {
-	client  *redis.Client
+	pool    *redis.Pool
 	log     *slog.Logger
 	retryAt atomic.Int64 // in Unix nanoseconds; 0 while Redis is up
 }
 
 // Connect returns the Redis at a redis://, rediss:// or unix:// URL. It need not be up yet.
-func Connect(ctx context.Context, url string, log *slog.Logger) (*Shared, error) {
-	options, err := redis.ParseURL(url)
-	if err != nil { // its text may hold the password
-		return nil, fault.New(fault.InputInvalid, "--redis is not a Redis URL").Then("Write it like redis://127.0.0.1:6379/0").Because(err)
+func Connect(ctx context.Context, address string, log *slog.Logger) (*Shared, error) {
+	u, err := url.Parse(address)
+	if err != nil || u.Opaque != "" || !slices.Contains([]string{"redis", "rediss", "unix"}, u.Scheme) {
+		// The URL is not repeated, as it may hold a password.
+		return nil, fault.New(fault.InputInvalid, "--redis is not a Redis URL").Then("Write it like redis://127.0.0.1:6379/0")
 	}
-	options.MaxRetries, options.DialerRetries = -1, 1
-	options.ContextTimeoutEnabled = true
-	logging.Disable() // it would print a line for each failed dial; run logs the outage once
-	s := &Shared{client: redis.NewClient(options), log: log}
-	go s.run(ctx, "return 0", "")
+	s := &Shared{log: log, pool: &redis.Pool{MaxIdle: redisConnections, MaxActive: redisConnections, Wait: true}}
+	s.pool.DialContext = func(ctx context.Context) (redis.Conn, error) {
+		// The context bounds only the connecting, and not the log-in.
+		options := []redis.DialOption{redis.DialReadTimeout(redisTimeout), redis.DialWriteTimeout(redisTimeout), redis.DialTLSHandshakeTimeout(redisTimeout)}
+		if u.Scheme == "unix" {
+			password, _ := u.User.Password()
+			return redis.DialContext(ctx, "unix", u.Path, append(options, redis.DialUsername(u.User.Username()), redis.DialPassword(password))...)
+		}
+		return redis.DialURLContext(ctx, address, options...)
+	}
+	s.pool.TestOnBorrowContext = func(ctx context.Context, conn redis.Conn, used time.Time) (err error) {
+		if time.Since(used) >= redisRetry { // Redis may have restarted since
+			_, err = redis.DoContext(conn, ctx, "PING")
+		}
+		return err
+	}
+	go s.run(ctx, "return 0", "") // so that an outage is logged before the first call
 	return s, nil
 }
 
@@ -47,7 +62,7 @@ func (s *Shared) Up() bool { return s != nil && s.retryAt.Load() == 0 }
 // Close ends the connections.
 func (s *Shared) Close() {
 	if s != nil {
-		s.client.Close()
+		s.pool.Close()
 	}
 }
 
@@ -61,7 +76,11 @@ func (s *Shared) run(ctx context.Context, script, key string, args ...any) (resu
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), redisTimeout)
 	defer cancel()
 	digest := sha256.Sum256([]byte(key))
-	result, err := s.client.Eval(ctx, script, []string{fmt.Sprintf("fetchproof:%x", digest[:16])}, args...).Int64()
+	conn, err := s.pool.GetContext(ctx)
+	if err == nil {
+		defer conn.Close()
+		result, err = redis.Int64(redis.DoContext(conn, ctx, "EVAL", append([]any{script, 1, fmt.Sprintf("fetchproof:%x", digest[:16])}, args...)...))
+	}
 	if err != nil {
 		if s.retryAt.Swap(time.Now().Add(redisRetry).UnixNano()) == 0 {
 			s.log.Warn("Redis is down; this replica keeps its own limits", "error", err)

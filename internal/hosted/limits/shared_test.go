@@ -2,6 +2,7 @@ package limits
 
 import (
 	"context"
+	"fmt"
 	"log/slog"
 	"os"
 	"os/exec"
@@ -146,8 +147,10 @@ func TestReplicasShareTheHostCapAndOutliveRedis(t *testing.T) {
 		t.Errorf("%d at once", most)
 	}
 	leave := must(one.Enter(t.Context(), "site.example"))
-	if keys := shared.client.Keys(t.Context(), "*").Val(); len(keys) != 1 || strings.Contains(keys[0], "site") {
-		t.Errorf("Redis holds %q", keys)
+	conn := shared.pool.Get()
+	defer conn.Close()
+	if keys := must(conn.Do("KEYS", "*")).([]any); len(keys) != 1 || strings.Contains(fmt.Sprintf("%s", keys), "site") {
+		t.Errorf("Redis holds %s", keys)
 	}
 	redis.stop()
 	leave()

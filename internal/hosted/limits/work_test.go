@@ -7,6 +7,8 @@ import (
 	"time"
 
 	"pgregory.net/rapid"
+
+	_ "fetchproof/internal/seeded"
 )
 
 const mib = 1 << 20
