@@ -18,6 +18,8 @@ const (
 	maxBodyBytes = 2560 << 10
 	// decodeFactor is the memory that decoding JSON can take for each byte of it.
 	decodeFactor = 8
+	// requestBytes is what an open request to a site holds besides its body: TLS state, buffers and goroutines.
+	requestBytes = 64 << 10
 )
 
 // admitsStrangers reports whether a route that is not paid for takes callers without a token.
@@ -74,6 +76,20 @@ func (b meteredBody) Read(p []byte) (int, error) {
 		return n, refused
 	}
 	return n, err
+}
+
+// meteredGate counts each request to a site as bytes in flight, which bounds the sockets of all calls together.
+type meteredGate struct{ hosts guard.Gate }
+
+func (g meteredGate) Enter(ctx context.Context, host string) (leave func(), err error) {
+	if leave, err = g.hosts.Enter(ctx, host); err != nil {
+		return nil, err
+	}
+	if err := exchangeOf(ctx).ticket.Take(ctx, requestBytes); err != nil {
+		leave()
+		return nil, err
+	}
+	return leave, nil
 }
 
 // metered makes a tool, on whichever front, work within its exchange's ticket and show in the metrics.

@@ -66,7 +66,7 @@ func Listen(ctx context.Context, config Config, options tools.Options, logs io.W
 		}
 	}
 	s.metrics = newMetrics(s)
-	options.Guard.Gate = limits.NewHosts(config.PerHost, s.shared)
+	options.Guard.Gate = meteredGate{limits.NewHosts(config.PerHost, s.shared)}
 	options.KeepPages, options.Log, options.OpenURL = false, s.log, openURL
 	if s.tools, err = tools.New(options); err != nil {
 		s.close()

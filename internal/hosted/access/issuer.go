@@ -18,15 +18,21 @@ import (
 // MetadataPath is where RFC 9728 puts a resource's metadata, before the resource's own path.
 const MetadataPath = "/.well-known/oauth-protected-resource"
 
-const mcpPath = "/mcp"
+const (
+	mcpPath  = "/mcp"
+	keysLife = 10 * time.Minute
+)
 
 // Issuer checks the JWT access tokens of one OpenID provider.
 type Issuer struct {
 	url       string
 	base      string
 	audiences []string
-	verifier  *oidc.IDTokenVerifier
 	link      *issuerLink
+
+	newVerifier func() *oidc.IDTokenVerifier // one that has read no keys yet
+	verifier    atomic.Pointer[oidc.IDTokenVerifier]
+	renewAt     atomic.Int64 // in Unix seconds
 }
 
 // Discover reads the provider's configuration. Tokens must be for audience or,
@@ -43,15 +49,35 @@ func Discover(ctx context.Context, issuerURL, base, audience string) (*Issuer, e
 	if audience != "" {
 		audiences = []string{audience}
 	}
-	// The library checks for one audience only, so subject does that check.
-	verifier := provider.Verifier(&oidc.Config{SkipClientIDCheck: true})
-	return &Issuer{url: issuerURL, base: base, audiences: audiences, verifier: verifier, link: link}, nil
+	i := &Issuer{url: issuerURL, base: base, audiences: audiences, link: link}
+	i.newVerifier = func() *oidc.IDTokenVerifier {
+		return provider.VerifierContext(ctx, &oidc.Config{SkipClientIDCheck: true}) // it knows only one audience, so subject checks that
+	}
+	i.verifier.Store(i.newVerifier())
+	i.renewAt.Store(time.Now().Add(keysLife).Unix())
+	return i, nil
+}
+
+// verify reads the keys afresh now and then, since the library would trust a withdrawn
+// key for as long as tokens name it. If the issuer is down, the old keys stay.
+func (i *Issuer) verify(ctx context.Context, raw string) (*oidc.IDToken, error) {
+	token, err := i.verifier.Load().Verify(ctx, raw)
+	if due := i.renewAt.Load(); err != nil || time.Now().Unix() < due || !i.renewAt.CompareAndSwap(due, time.Now().Add(keysLife).Unix()) {
+		return token, err
+	}
+	fresh, failures := i.newVerifier(), i.link.failures.Load()
+	_, err = fresh.Verify(context.WithoutCancel(ctx), raw)
+	if i.link.failures.Load() != failures {
+		return token, nil
+	}
+	i.verifier.Store(fresh)
+	return token, err
 }
 
 // subject checks signature, issuer, expiry and audience, and returns whom the token is for.
 func (i *Issuer) subject(ctx context.Context, raw string) (string, error) {
 	failures := i.link.failures.Load()
-	token, err := i.verifier.Verify(ctx, raw)
+	token, err := i.verify(ctx, raw)
 	if _, expired := errors.AsType[*oidc.TokenExpiredError](err); expired {
 		return "", invalidToken("the access token has expired")
 	}
