@@ -102,8 +102,8 @@ func (s *Server) metered(tool tools.Tool) tools.Tool {
 		if err != nil {
 			outcome = string(x.note(err).Code)
 		}
-		s.metrics.calls.WithLabelValues(tool.Name, outcome).Inc()
-		s.metrics.seconds.WithLabelValues(tool.Name).Observe(time.Since(start).Seconds())
+		s.metrics.call(tool.Name, outcome)
+		s.metrics.seconds(tool.Name, time.Since(start).Seconds())
 		return reply, err
 	}
 	return tool

@@ -91,7 +91,7 @@ func (x *exchange) note(err error) *fault.Error {
 	if x.failure == "" {
 		x.failure, x.refusal = e.Code, limits.RefusalIn(err)
 		if x.refusal != nil {
-			x.server.metrics.refusals.WithLabelValues(string(x.refusal.Reason)).Inc()
+			x.server.metrics.refusal(string(x.refusal.Reason))
 		}
 	}
 	return e

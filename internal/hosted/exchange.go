@@ -86,7 +86,7 @@ func (s *Server) record(route route, x *exchange, start time.Time) {
 	if route.method == "" {
 		name = "other"
 	}
-	s.metrics.requests.WithLabelValues(name, strconv.Itoa(status)).Inc()
+	s.metrics.request(name, strconv.Itoa(status))
 	if route.method == http.MethodGet && status == http.StatusOK {
 		return // probes and scrapes would drown the calls
 	}

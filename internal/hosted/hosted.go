@@ -57,7 +57,9 @@ func Listen(ctx context.Context, config Config, options tools.Options, logs io.W
 	if err != nil {
 		return nil, fault.New(fault.InputInvalid, "%v", err).Then("Choose another --listen address, or port 0 for any free one").Because(err)
 	}
-	s := &Server{config: config, version: options.Version, listener: listener, logs: newLogQueue(logs)}
+	s := &Server{config: config, version: options.Version, listener: listener}
+	s.metrics = newMetrics(s)
+	s.logs = newLogQueue(logs, func() { s.metrics.unread() })
 	s.log = slog.New(slog.NewJSONHandler(s.logs, nil))
 	for _, setUp := range []func(context.Context) error{s.setUpAccess, s.setUpLimits, s.setUpPayment} {
 		if err := setUp(ctx); err != nil {
@@ -65,7 +67,6 @@ func Listen(ctx context.Context, config Config, options tools.Options, logs io.W
 			return nil, err
 		}
 	}
-	s.metrics = newMetrics(s)
 	options.Guard.Gate = meteredGate{limits.NewHosts(config.PerHost, s.shared)}
 	options.KeepPages, options.Log, options.OpenURL = false, s.log, openURL
 	if s.tools, err = tools.New(options); err != nil {
@@ -136,19 +137,17 @@ func (s *Server) routes() http.Handler {
 	add := func(method, pattern string, shape errorShape, handle func(*exchange) error) {
 		mux.Handle(pattern, s.handler(route{method, pattern, shape, handle}))
 	}
-	get := func(pattern string, handler http.Handler) {
-		add(http.MethodGet, pattern, codedError, func(x *exchange) error {
-			handler.ServeHTTP(x, x.request)
-			return nil
-		})
-	}
 	add(http.MethodPost, mcpPath, rpcError, s.mcp())
 	for _, tool := range s.tools.Tools {
 		api := restAPIs[tool.Name]
 		add(http.MethodPost, api.path, api.shape, s.rest(tool, api))
 	}
-	get("/{$}", console.Handler())
-	get("/metrics", s.metrics.handler)
+	page := console.Handler()
+	add(http.MethodGet, "/{$}", codedError, func(x *exchange) error {
+		page.ServeHTTP(x, x.request)
+		return nil
+	})
+	add(http.MethodGet, "/metrics", codedError, s.metrics.serve)
 	add(http.MethodGet, "/healthz", codedError, s.health)
 	add(http.MethodGet, "/openapi.json", codedError, s.openAPI)
 	add(http.MethodGet, "/llms.txt", codedError, s.llmsText)

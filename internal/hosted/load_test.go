@@ -121,7 +121,7 @@ func TestLogsAndMetricsHoldNoURLOrText(t *testing.T) {
 	r.post(mcpPath, toolCall("marker", urlArgs(url)), token)
 	r.post(mcpPath, `{"jsonrpc":"2.0","id":"marker","result":{"marker":1}}`, token)
 	r.send(t.Context(), "marker", "/marker", "", "Host: marker.example", "X-Forwarded-For: marker")
-	metrics := r.get("/metrics").want(200, `fetchproof_calls_total{outcome="UPSTREAM_ERROR",tool="fetch"} 1`, `route="other",status="403"`)
+	metrics := r.get("/metrics").want(200, `fetchproof_calls_total{tool="fetch",outcome="UPSTREAM_ERROR"} 1`, `route="other",status="403"`)
 	metrics.lacks("marker", site.Origin[len("http://"):])
 	r.stop()
 	logs := answer{t: t, body: r.logged.String()}
@@ -131,12 +131,13 @@ func TestLogsAndMetricsHoldNoURLOrText(t *testing.T) {
 func TestAStuckLogDropsLines(t *testing.T) {
 	reader, writer := io.Pipe()
 	defer reader.Close()
-	queue := newLogQueue(writer)
+	dropped := 0
+	queue := newLogQueue(writer, func() { dropped++ })
 	go queue.run()
 	for range 2 * cap(queue.lines) {
 		queue.Write([]byte("line\n"))
 	}
-	if queue.dropped.Load() == 0 {
+	if dropped == 0 {
 		t.Error("nothing was dropped")
 	}
 }

@@ -3,7 +3,6 @@ package hosted
 import (
 	"bytes"
 	"io"
-	"sync/atomic"
 	"time"
 )
 
@@ -13,11 +12,11 @@ type logQueue struct {
 	out     io.Writer
 	lines   chan []byte
 	flushed chan struct{}
-	dropped atomic.Uint64
+	dropped func()
 }
 
-func newLogQueue(out io.Writer) *logQueue {
-	return &logQueue{out: out, lines: make(chan []byte, 4096), flushed: make(chan struct{})}
+func newLogQueue(out io.Writer, dropped func()) *logQueue {
+	return &logQueue{out: out, dropped: dropped, lines: make(chan []byte, 4096), flushed: make(chan struct{})}
 }
 
 // run writes lines until close.
@@ -32,7 +31,7 @@ func (q *logQueue) Write(line []byte) (int, error) {
 	select {
 	case q.lines <- bytes.Clone(line):
 	default:
-		q.dropped.Add(1)
+		q.dropped()
 	}
 	return len(line), nil
 }

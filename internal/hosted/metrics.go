@@ -1,54 +1,53 @@
 package hosted
 
 import (
-	"net/http"
+	"io"
+	runtimemetrics "runtime/metrics"
 
-	"github.com/prometheus/client_golang/prometheus"
-	"github.com/prometheus/client_golang/prometheus/collectors"
-	"github.com/prometheus/client_golang/prometheus/promauto"
-	"github.com/prometheus/client_golang/prometheus/promhttp"
+	"fetchproof/internal/hosted/exposition"
 )
 
 // metrics are what /metrics shows. Every label value is a word of ours, never one of a caller's or a page's.
 type metrics struct {
-	handler  http.Handler
-	requests *prometheus.CounterVec
-	calls    *prometheus.CounterVec
-	seconds  *prometheus.HistogramVec
-	refusals *prometheus.CounterVec
-	payments prometheus.Counter
+	set                                     exposition.Set
+	request, call, refusal, payment, unread func(labels ...string)
+	seconds                                 func(tool string, seconds float64)
 }
 
 func newMetrics(s *Server) *metrics {
-	registry := prometheus.NewRegistry()
-	registry.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
-	with := promauto.With(prometheus.WrapRegistererWithPrefix("fetchproof_", registry))
-	counter := func(name, help string, labels ...string) *prometheus.CounterVec {
-		return with.NewCounterVec(prometheus.CounterOpts{Name: name, Help: help}, labels)
-	}
-	gauge := func(name, help string, value func() float64) {
-		with.NewGaugeFunc(prometheus.GaugeOpts{Name: name, Help: help}, value)
-	}
-	gauge("calls_in_flight", "Tool calls in progress.", func() float64 { return float64(s.work.Usage().Calls) })
-	gauge("transfer_bytes", "Bytes of requests, pages and replies on their way.", func() float64 { return float64(s.work.Usage().Bytes) })
-	gauge("analysis_bytes", "Memory set aside for pages being analysed.", func() float64 { return float64(s.work.Usage().Analysis) })
-	if s.shared != nil {
-		gauge("redis_up", "1 if Redis answered when it was last asked.", func() float64 {
+	m := &metrics{}
+	m.request = m.set.Counter("fetchproof_http_requests_total", "HTTP requests answered.", "route", "status")
+	m.call = m.set.Counter("fetchproof_calls_total", "Tool calls, by outcome: ok or an error code.", "tool", "outcome")
+	m.seconds = m.set.Histogram("fetchproof_call_seconds", "How long tool calls took.", "tool", .01, .03, .1, .3, 1, 3, 10, 20, 45)
+	m.refusal = m.set.Counter("fetchproof_refusals_total", "Calls refused by a limit.", "limit")
+	m.payment = m.set.Counter("fetchproof_payments_total", "Payments settled.")
+	m.unread = m.set.Counter("fetchproof_log_lines_dropped_total", "Log lines that nobody read in time.")
+	m.set.Gauge("fetchproof_calls_in_flight", "Tool calls in progress.", func() int64 { return int64(s.work.Usage().Calls) })
+	m.set.Gauge("fetchproof_transfer_bytes", "Bytes of requests, pages and replies on their way.", func() int64 { return s.work.Usage().Bytes })
+	m.set.Gauge("fetchproof_analysis_bytes", "Memory set aside for pages being analysed.", func() int64 { return s.work.Usage().Analysis })
+	if s.config.Redis != "" {
+		m.set.Gauge("fetchproof_redis_up", "1 if Redis answered when it was last asked.", func() int64 {
 			if s.shared.Up() {
 				return 1
 			}
 			return 0
 		})
 	}
-	with.NewCounterFunc(prometheus.CounterOpts{Name: "log_lines_dropped_total", Help: "Log lines that nobody read in time."},
-		func() float64 { return float64(s.logs.dropped.Load()) })
-	return &metrics{
-		handler:  promhttp.HandlerFor(registry, promhttp.HandlerOpts{MaxRequestsInFlight: 4}),
-		requests: counter("http_requests_total", "HTTP requests answered.", "route", "status"),
-		calls:    counter("calls_total", "Tool calls, by outcome: ok or an error code.", "tool", "outcome"),
-		refusals: counter("refusals_total", "Calls refused by a limit.", "limit"),
-		payments: with.NewCounter(prometheus.CounterOpts{Name: "payments_total", Help: "Payments settled."}),
-		seconds: with.NewHistogramVec(prometheus.HistogramOpts{Name: "call_seconds", Help: "How long tool calls took.",
-			Buckets: []float64{.01, .03, .1, .3, 1, 3, 10, 20, 45}}, []string{"tool"}),
-	}
+	m.set.Gauge("go_goroutines", "Goroutines that exist.", func() int64 { return fromRuntime("/sched/goroutines:goroutines") })
+	m.set.Gauge("go_memory_bytes", "Memory that the runtime holds.", func() int64 {
+		return fromRuntime("/memory/classes/total:bytes") - fromRuntime("/memory/classes/heap/released:bytes")
+	})
+	return m
+}
+
+func fromRuntime(name string) int64 {
+	sample := []runtimemetrics.Sample{{Name: name}}
+	runtimemetrics.Read(sample)
+	return int64(sample[0].Value.Uint64())
+}
+
+func (m *metrics) serve(x *exchange) error {
+	x.Header().Set("Content-Type", "text/plain; version=0.0.4; charset=utf-8")
+	io.WriteString(x, m.set.Text())
+	return nil
 }

@@ -69,7 +69,7 @@ func (s *Server) rest(tool tools.Tool, api restAPI) func(*exchange) error {
 			return err
 		}
 		if x.Header().Get(payment.ResponseHeader) != "" {
-			s.metrics.payments.Inc()
+			s.metrics.payment()
 		}
 		return x.reply(http.StatusOK, reply.Value)
 	}
