@@ -17,8 +17,9 @@ const TOOLS = {
     show: showLinks,
     args() {
       const text = field("text").value, base = field("base_url").value.trim();
-      const onlyAddresses = lines(text).every((line) => /^(https?:\/\/|[\p{L}\d-]+(\.[\p{L}\d-]+)+([/:#?]|$))\S*$/iu.test(line));
-      return onlyAddresses && !base ? { urls: lines(text) } : { text, ...(base && { base_url: base }) };
+      // A list is sent as one, so that a line which is no URL is reported and not passed over.
+      const isList = text === filledList || lines(text).every((line) => !/\s|[<>]|\]\(/.test(line));
+      return { ...(isList ? { urls: lines(text) } : { text }), ...(base && { base_url: base }) };
     },
   },
   check_quote: {
@@ -28,6 +29,7 @@ const TOOLS = {
   },
 };
 
+let filledList = null; // the links field, if a link filled it with a list of URLs
 let running = new AbortController();
 
 function report(status, ...elements) {
@@ -52,7 +54,8 @@ function fillFromFragment() {
   if (known) {
     form.tool.value = check.get("tool");
     field("url").value = check.get("url") ?? "";
-    field("text").value = check.get("text") ?? check.getAll("urls").join("\n");
+    filledList = check.getAll("urls").join("\n");
+    field("text").value = check.get("text") ?? filledList;
     field("base_url").value = check.get("base_url") ?? "";
     field("quotes").value = check.getAll("quotes").map((quote) => lines(quote).join(" ")).join("\n");
   }
@@ -99,6 +102,7 @@ async function check(event) {
     const reply = await response.json().catch(() => null); // a proxy's error page is not JSON
     if (signal.aborted) return;
     if (!response.ok || !reply) return showRefusal(response.status, reply);
+    field("access").open = false;
     report("Checked.", tool.show(reply));
     field("result").focus();
   } catch (error) {

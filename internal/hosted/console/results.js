@@ -76,6 +76,8 @@ function showFinding({ code, severity, detail, data = {} }) {
 
 const LINK_VERDICTS = { all_ok: "All links work", check: "Some links could not be judged", problems: "Some links need fixing" };
 
+const UNJUDGED = ["blocked", "server_error", "unreachable"];
+
 function showLinks({ verdict, summary, results, not_checked }) {
   return [
     banner(toneOf(verdict), LINK_VERDICTS[verdict], summary),
@@ -88,7 +90,7 @@ function showLinks({ verdict, summary, results, not_checked }) {
 
 function showLink(result) {
   const about = [result.line && `Line ${result.line}`, result.http_status && `HTTP ${result.http_status}`, result.title].filter(Boolean);
-  const why = result.note ?? result.anchor?.note ?? (result.status !== "ok" && result.meaning);
+  const why = [result.note, result.anchor?.note, UNJUDGED.includes(result.status) && result.meaning].filter(Boolean).join(" ");
   const page = (result.final_url ?? result.url).split("#")[0];
   const fixes = [
     ...(result.status === "redirected" ? [result.final_url] : []),
@@ -128,7 +130,7 @@ function showQuote(result) {
 function markDifferences(quote, passage) {
   const segmenter = new Intl.Segmenter(undefined, { granularity: "word" });
   const [a, b] = [quote, passage].map((text) => [...segmenter.segment(text)]);
-  const counts = (piece) => piece.isWordLike || /[\p{S}%]/u.test(piece.segment);
+  const counts = (piece) => piece.isWordLike || /^([\p{S}%]|-\d)/u.test(piece.input.slice(piece.index, piece.index + 2));
   const key = (piece) => piece.segment.toLowerCase().replaceAll("’", "'");
   const [x, y] = [a, b].map((pieces) => pieces.filter(counts));
   const common = Array.from({ length: x.length + 1 }, () => new Uint16Array(y.length + 1));
