@@ -100,6 +100,7 @@ func TestAccessTokens(t *testing.T) {
 
 	const metadata = "/.well-known/oauth-protected-resource"
 	r.post(mcpPath, ping).want(401).wantHeader("WWW-Authenticate", `resource_metadata="`+base+metadata+`/mcp"`)
+	r.get(mcpPath).want(401)
 	r.get(metadata+"/mcp").want(200, `"resource":"`+base+`/mcp"`, `"authorization_servers":["`+issuer.URL+`"]`)
 	r.get(metadata).want(200, `"resource":"`+base+`"`)
 

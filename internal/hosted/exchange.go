@@ -57,7 +57,7 @@ func (s *Server) handler(route route) http.Handler {
 
 		err := s.site.Check(r)
 		if err == nil {
-			err = route.checkMethod(x)
+			err = x.requireMethod(route.method)
 		}
 		if err == nil {
 			err = route.handle(x)
@@ -68,13 +68,12 @@ func (s *Server) handler(route route) http.Handler {
 	})
 }
 
-func (r route) checkMethod(x *exchange) error {
-	method := x.request.Method
-	if r.method == "" || method == r.method || method == http.MethodHead && r.method == http.MethodGet {
+func (x *exchange) requireMethod(want string) error {
+	if got := x.request.Method; want == "" || got == want || got == http.MethodHead && want == http.MethodGet {
 		return nil
 	}
-	x.Header().Set("Allow", r.method)
-	return withStatus(http.StatusMethodNotAllowed, fault.New(fault.InputInvalid, "this route takes only %s", r.method).Then("See /llms.txt"))
+	x.Header().Set("Allow", want)
+	return withStatus(http.StatusMethodNotAllowed, fault.New(fault.InputInvalid, "this route takes only %s", want).Then("See /llms.txt"))
 }
 
 // statusGone is what logs and metrics show, as nginx's do, for a caller who left before the reply.
@@ -83,7 +82,7 @@ const statusGone = 499
 // record counts and logs an exchange by its route. The path that was asked for could hold anything.
 func (s *Server) record(route route, x *exchange, start time.Time) {
 	name, status := strings.TrimSuffix(route.pattern, "{$}"), cmp.Or(x.status, statusGone)
-	if route.method == "" {
+	if route.pattern == "/" {
 		name = "other"
 	}
 	s.metrics.request(name, strconv.Itoa(status))
@@ -91,7 +90,7 @@ func (s *Server) record(route route, x *exchange, start time.Time) {
 		return // probes and scrapes would drown the calls
 	}
 	line := []slog.Attr{slog.String("route", name), slog.Int("status", status), slog.Int64("ms", time.Since(start).Milliseconds())}
-	for _, field := range [][2]string{{"client", x.client.ID}, {"tool", x.tool}, {"error", string(x.failure)}} {
+	for _, field := range [][2]string{{"client", x.client.Name}, {"tool", x.tool}, {"error", string(x.failure)}} {
 		if field[1] != "" {
 			line = append(line, slog.String(field[0], field[1]))
 		}

@@ -137,7 +137,7 @@ func (s *Server) routes() http.Handler {
 	add := func(method, pattern string, shape errorShape, handle func(*exchange) error) {
 		mux.Handle(pattern, s.handler(route{method, pattern, shape, handle}))
 	}
-	add(http.MethodPost, mcpPath, rpcError, s.mcp())
+	add("", mcpPath, rpcError, s.mcp())
 	for _, tool := range s.tools.Tools {
 		api := restAPIs[tool.Name]
 		add(http.MethodPost, api.path, api.shape, s.rest(tool, api))

@@ -33,6 +33,10 @@ func (s *Server) mcp() func(*exchange) error {
 		if err := x.identify(s.admitsStrangers() && s.till == nil); err != nil {
 			return err
 		}
+		// Only now, since a connector may look for the challenge with a GET.
+		if err := x.requireMethod(http.MethodPost); err != nil {
+			return err
+		}
 		body, err := x.body()
 		if err != nil {
 			return err

@@ -35,9 +35,9 @@ func NewReader(g *guard.Guard, rules *robots.Cache, keep bool, log *slog.Logger)
 	return r
 }
 
-// Admission is asked before a body of the given size is analysed, once it has
+// Admission is asked before a body is analysed, once it has
 // been downloaded and its connection released. It may wait; an error ends the call.
-type Admission func(ctx context.Context, size int) error
+type Admission func(ctx context.Context, body []byte) error
 
 type admissionKey struct{}
 
@@ -109,7 +109,7 @@ func (r *Reader) readLive(ctx context.Context, u weburl.URL, policy Policy) (*Pa
 		p.Gaps = append(p.Gaps, truncation(len(body), maxBytes))
 	}
 	if admit, ok := ctx.Value(admissionKey{}).(Admission); ok {
-		if err := admit(ctx, len(body)); err != nil {
+		if err := admit(ctx, body); err != nil {
 			return nil, err
 		}
 	}

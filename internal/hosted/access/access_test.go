@@ -5,7 +5,6 @@ import (
 	"net"
 	"net/http"
 	"net/http/httptest"
-	"strings"
 	"testing"
 )
 
@@ -83,7 +82,7 @@ func TestEachTokenIsOneClient(t *testing.T) {
 		return credentials.Identify(&http.Request{RemoteAddr: "192.0.2.1:9", Header: http.Header{"Authorization": {authorization}}})
 	}
 	first, second := must(identify("Bearer first-secret")), must(identify("bearer  second-secret"))
-	if !first.Known || !second.Known || first.ID == second.ID || strings.Contains(first.ID, "secret") {
+	if !first.Known || !second.Known || first.ID == second.ID || second.Name != "token:2" {
 		t.Errorf("got %+v and %+v", first, second)
 	}
 	for _, wrong := range []string{"Bearer first", "Bearer first-secret2", "Bearer first-secret,second-secret"} {
@@ -92,7 +91,7 @@ func TestEachTokenIsOneClient(t *testing.T) {
 		}
 	}
 	for _, none := range []string{"", "Bearer ", "Basic first-secret"} {
-		if client := must(identify(none)); client != (Client{ID: "192.0.2.1"}) {
+		if client := must(identify(none)); client != (Client{ID: "192.0.2.1", Name: "192.0.2.1"}) {
 			t.Errorf("%q: got %+v", none, client)
 		}
 	}

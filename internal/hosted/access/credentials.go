@@ -16,7 +16,8 @@ import (
 
 // Client is one caller, as the rate limit counts them.
 type Client struct {
-	ID    string // the same on every replica, and safe to log
+	ID    string // the same on every replica
+	Name  string // safe to log
 	Known bool   // it showed a valid token
 }
 
@@ -42,13 +43,15 @@ func (c *Credentials) Any() bool { return len(c.digests) > 0 || c.issuer != nil 
 // Identify names the caller. One that shows no token is its address; one that shows
 // a wrong token is that too, with an error. A server that knows no tokens ignores them.
 func (c *Credentials) Identify(r *http.Request) (Client, error) {
-	stranger := Client{ID: c.proxies.Caller(r)}
+	address := c.proxies.Caller(r)
+	stranger := Client{ID: address, Name: address}
 	token := bearer(r)
 	if token == "" || !c.Any() {
 		return stranger, nil
 	}
-	if digest := sha256.Sum256([]byte(token)); c.listed(digest) {
-		return Client{ID: fmt.Sprintf("token:%x", digest[:6]), Known: true}, nil
+	digest := sha256.Sum256([]byte(token))
+	if place := c.place(digest); place > 0 { // a logged hash would let a weak token be guessed
+		return Client{ID: fmt.Sprintf("token:%x", digest), Name: fmt.Sprintf("token:%d", place), Known: true}, nil
 	}
 	if c.issuer == nil {
 		return stranger, invalidToken("the bearer token is not one of this server's")
@@ -57,17 +60,17 @@ func (c *Credentials) Identify(r *http.Request) (Client, error) {
 	if err != nil {
 		return stranger, err
 	}
-	digest := sha256.Sum256([]byte(subject)) // a subject is often an e-mail address
-	return Client{ID: fmt.Sprintf("oidc:%x", digest[:8]), Known: true}, nil
+	digest = sha256.Sum256([]byte(subject)) // a subject is often an e-mail address
+	return Client{ID: "oidc:" + subject, Name: fmt.Sprintf("oidc:%x", digest[:8]), Known: true}, nil
 }
 
-// listed compares digests, and all of them, so that its time tells nothing of a token or its length.
-func (c *Credentials) listed(digest [sha256.Size]byte) bool {
-	found := 0
-	for _, known := range c.digests {
-		found |= subtle.ConstantTimeCompare(known[:], digest[:])
+// place returns a token's place in the list, from 1, or 0. It compares digests,
+// and all of them, so that its time tells nothing of a token or its length.
+func (c *Credentials) place(digest [sha256.Size]byte) (place int) {
+	for i, known := range c.digests {
+		place = subtle.ConstantTimeSelect(subtle.ConstantTimeCompare(known[:], digest[:]), i+1, place)
 	}
-	return found == 1
+	return place
 }
 
 // Challenge is the WWW-Authenticate value for refusing r (RFC 6750 and RFC 9728).

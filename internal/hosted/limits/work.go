@@ -1,6 +1,7 @@
 package limits
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"sync"
@@ -12,11 +13,9 @@ import (
 const (
 	// ordinaryBytes is what an ordinary call holds at most. Only those may use the second half of the pool.
 	ordinaryBytes = 6 << 20
-	// analysisFactor is the memory that analysing and answering needs for each byte of a page.
-	analysisFactor = 24
-	// analysisBase stands for what does not grow with the page, its stylesheets above all.
-	analysisBase     = 512 << 10
-	analysisPatience = 10 * time.Second
+	// What analysing and answering need: for any page, for each byte of it, and for each tag or line.
+	pageCost, byteCost, markCost = 256 << 10, 16, 600
+	analysisPatience             = 10 * time.Second
 )
 
 // Work bounds the calls and the memory in flight on this replica.
@@ -49,7 +48,7 @@ type lane struct {
 // NewWork shares memory, in bytes, between the pool and the lanes.
 func NewWork(maxCalls int, memory int64) *Work {
 	newLane := func(size int64) lane { return lane{semaphore.NewWeighted(size), size} }
-	return &Work{maxCalls: maxCalls, pool: memory / 4, ordinary: newLane(memory / 4), large: newLane(memory / 2)}
+	return &Work{maxCalls: maxCalls, pool: memory / 4, ordinary: newLane(memory * 3 / 8), large: newLane(memory * 3 / 8)}
 }
 
 // Usage returns what is in flight now.
@@ -122,17 +121,18 @@ func (t *Ticket) count(n int64) {
 	}
 }
 
-// Analyse waits for room to analyse a page of size bytes, and holds it until the reply is made.
+// Analyse waits for room to analyse a page, and holds it until the reply is made.
 // A page that needs more than a whole lane gets that lane to itself.
-func (t *Ticket) Analyse(ctx context.Context, size int) error {
-	w := t.work
+func (t *Ticket) Analyse(ctx context.Context, body []byte) error {
+	w, size := t.work, len(body)
 	w.mu.Lock()
 	t.count(int64(size))
 	w.mu.Unlock()
 
-	l, need := w.ordinary, analysisBase+analysisFactor*int64(size)
-	if need > l.size/4 {
-		l = w.large
+	marks := max(bytes.Count(body, []byte("<")), bytes.Count(body, []byte("\n")))
+	l, need := w.ordinary, pageCost+byteCost*int64(size)+markCost*int64(marks)
+	if need > l.size/8 {
+		l, need = w.large, 2*need // the costs are typical ones, and a few pages do not average out
 	}
 	need = min(need, l.size)
 	err := queue(ctx, l.Weighted, need, analysisPatience)

@@ -1,6 +1,7 @@
 package limits
 
 import (
+	"bytes"
 	"context"
 	"testing"
 	"testing/synctest"
@@ -12,6 +13,8 @@ import (
 )
 
 const mib = 1 << 20
+
+var large = make([]byte, 20*mib)
 
 func wantRefusal(t *testing.T, err error, reason Reason) *Refusal {
 	t.Helper()
@@ -65,18 +68,29 @@ func TestOrdinaryPagesDoNotWaitBehindLargeOnes(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		work, start := NewWork(100, 512*mib), time.Now()
 		first := work.Ticket()
-		wantOK(t, first.Analyse(t.Context(), 20*mib))
+		wantOK(t, first.Analyse(t.Context(), large))
 		second := make(chan error)
-		go func() { second <- work.Ticket().Analyse(t.Context(), 20*mib) }()
+		go func() { second <- work.Ticket().Analyse(t.Context(), large) }()
 		synctest.Wait()
-		wantOK(t, work.Ticket().Analyse(t.Context(), 200<<10))
+		wantOK(t, work.Ticket().Analyse(t.Context(), large[:200<<10]))
 		first.Reply(mib) // and its caller never reads it
 		wantOK(t, <-second)
 		if waited := time.Since(start); waited != 0 {
 			t.Errorf("waited %v", waited)
 		}
-		wantRefusal(t, work.Ticket().Analyse(t.Context(), 20*mib), OutOfMemory)
+		wantRefusal(t, work.Ticket().Analyse(t.Context(), large), OutOfMemory)
 	})
+}
+
+func TestDenseMarkupWeighsMoreThanProse(t *testing.T) {
+	weight := func(unit string) int64 {
+		work := NewWork(1, 1024*mib)
+		wantOK(t, work.Ticket().Analyse(t.Context(), bytes.Repeat([]byte(unit), mib/len(unit))))
+		return work.Usage().Analysis
+	}
+	if dense, prose := weight("<p>a b"), weight("some words "); dense < 184*mib || prose > 32*mib {
+		t.Errorf("dense %d MiB, prose %d MiB", dense/mib, prose/mib)
+	}
 }
 
 func TestEndedCallsHoldNothing(t *testing.T) {
@@ -92,11 +106,11 @@ func TestEndedCallsHoldNothing(t *testing.T) {
 			if i == end {
 				ticket.End()
 			}
-			switch size := rapid.IntRange(0, 30*mib).Draw(t, "size"); step {
+			switch size := rapid.IntRange(0, len(large)).Draw(t, "size"); step {
 			case 0:
 				_ = ticket.Take(gone, size)
 			case 1:
-				_ = ticket.Analyse(gone, size)
+				_ = ticket.Analyse(gone, large[:size])
 			case 2:
 				ticket.Reply(size)
 			}
