@@ -43,7 +43,7 @@ func TestRunsSayWhatIsPainted(t *testing.T) {
 		{`a <span mark=concealed>secret</span>word`, "a word", "a ¦word"},
 		{`<a href=/a>one</a><a href=/b>two</a>`, "one two", "onetwo"},
 		{`say <q>no</q>`, "say “no”", "say no"},
-		{`<ruby>川<rt>かわ</rt></ruby>へ`, "川へ", "川へ"},
+		{`<ruby>川<rt>かわ</rt></ruby>へ`, "川へ", "川かわへ"},
 		{`<h2>Use<a href=#u>¶</a></h2>`, "Use", "Use¶"},
 		{`<button>Copy</button><pre><span class=ln>1</span>go()</pre>`, "go()", "Copy¦1¦go()"},
 		{`<table><tr><td rowspan=2>a<td>b<tr><td>c</table>`, "a\tb\na\tc", "a¦\t¦b¶\t¦c"},

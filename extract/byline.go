@@ -211,10 +211,11 @@ func (c *clues) writtenAuthor() string {
 		if at := findDate(b.Text); !ok && at != nil {
 			_, text, ok = strings.Cut(strings.ReplaceAll(b.Text[at.end:], " By ", " by "), " by ")
 		}
-		name := personName(text)
-		first, _ := utf8.DecodeRuneInString(name)
-		if (ok || credited) && name != "" && !unicode.IsLower(first) && !unicode.IsDigit(first) && looksLikeNames(name) {
-			return name
+		if ok || credited {
+			name := personName(text)
+			if first, _ := utf8.DecodeRuneInString(name); name != "" && !unicode.IsLower(first) && !unicode.IsDigit(first) && looksLikeNames(name) {
+				return name
+			}
 		}
 		credited = ok && blank(text)
 	}

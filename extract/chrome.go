@@ -17,7 +17,7 @@ const maxLabel = 40
 
 // isGlyph reports whether text is a lone character of an icon font.
 func isGlyph(text string) bool {
-	if len(text) > maxLabel {
+	if len(text) > maxLabel || text[0] > ' ' && text[0] < 0xEE {
 		return false
 	}
 	text = strings.Trim(text, spaces)

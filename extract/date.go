@@ -128,7 +128,7 @@ var datePattern = sync.OnceValue(func() *regexp.Regexp {
 
 // findDate returns the first date in a text, or nil. One that could be read in two ways, such as 03/04/2026, is none.
 func findDate(text string) *dateInText {
-	if !strings.Contains(text, "20") && !strings.Contains(text, "19") {
+	if !hasYearAndDay(text) {
 		return nil
 	}
 	at := datePattern().FindStringSubmatchIndex(text)
@@ -155,6 +155,19 @@ func findDate(text string) *dateInText {
 		return nil
 	}
 	return &dateInText{date, at[0], at[1]}
+}
+
+// hasYearAndDay reports whether a text has a number of four digits and one of one or two. It spares most texts the pattern.
+func hasYearAndDay(text string) bool {
+	year, day, digits := false, false, 0
+	for i := 0; i <= len(text); i++ {
+		if i < len(text) && isDigit(text[i]) {
+			digits++
+		} else if digits > 0 {
+			year, day, digits = year || digits == 4, day || digits <= 2, 0
+		}
+	}
+	return year && day
 }
 
 // monthNumber returns the number of a month's name, or 0.

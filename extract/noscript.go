@@ -15,8 +15,10 @@ const shellText, fallbackText = 300, 600
 // closed <details>: its text can be read and quoted, and is judged as text that no reader sees at first.
 func (s *skeleton) fallback(root *html.Node) int {
 	longest := -1
-	for i, t := range s.lifted {
-		if len(t.body) > fallbackText && namesAt(s.source, t.at+1, "noscript") && (longest < 0 || len(t.body) > len(s.lifted[longest].body)) {
+	for i := range s.parts {
+		p := &s.parts[i]
+		if p.kind == html.TextNode && len(p.data) > fallbackText && p.rawText && s.parts[p.parent].atom == atom.Noscript &&
+			(longest < 0 || len(p.data) > len(s.parts[longest].data)) {
 			longest = i
 		}
 	}
@@ -34,10 +36,10 @@ func (s *skeleton) fallback(root *html.Node) int {
 		}
 		n = next(n, nil)
 	}
-	if size >= shellText || textLength(s.lifted[longest].body) < fallbackText {
+	if size >= shellText || textLength(s.parts[longest].data) < fallbackText {
 		return -1
 	}
-	return s.lifted[longest].at
+	return int(s.parts[s.parts[longest].parent].at)
 }
 
 // textLength counts the bytes of text in markup, up to fallbackText.

@@ -54,7 +54,11 @@ func Parse(ctx context.Context, source string, at weburl.URL) (*doc.Tree, error)
 			s.flat, depths = &flattener{depth: depths[0]}, depths[1:]
 			continue
 		}
+		whole := s.whole
 		base, guessed := s.restore(root)
+		if whole != s.whole {
+			continue
+		}
 		if !guessed && guesses < maxGuesses {
 			guesses++
 			continue
@@ -97,27 +101,37 @@ func (c *cancellable) Read(p []byte) (int, error) {
 	return n, nil
 }
 
-// restore gives each element what was lifted from its tag. It returns the
-// page's <base>, and false if a guess about what is SVG or MathML was wrong.
+// restore gives each element what was lifted from it. It returns the page's <base>, and false if
+// a guess about what is SVG or MathML was wrong. If an island was none, it sets whole.
 func (s *skeleton) restore(root *html.Node) (base *html.Node, guessed bool) {
+	if s.framed && !s.whole {
+		s.whole = true
+		return nil, false
+	}
 	guessed = true
-	slab := make([]html.Attribute, s.several)
-	for n := root; n != nil; n = next(n, nil) {
+	attrs := slices.Clone(s.attrs)
+	for n, following := root, root; n != nil; n = following {
+		following = next(n, nil)
 		if len(n.Attr) != 1 || n.Type != html.ElementNode || n.Attr[0].Key[0] != ticket {
 			continue
 		}
-		t := &s.lifted[ticketNumber(n.Attr[0].Key)]
-		attrs := s.attrs[t.from:t.to]
-		if foreign := n.Namespace != ""; foreign != t.foreign && (t.rawText || foreign && !keepTheirNames(attrs)) {
-			s.correct(t.at, foreign)
+		index := ticketNumber(n.Attr[0].Key)
+		p := &s.parts[index]
+		n.Attr = attrs[p.from:p.to:p.to]
+		if foreign := n.Namespace != ""; foreign != p.foreign && (p.rawText || foreign && !keepTheirNames(n.Attr)) {
+			s.correct(int(p.at), foreign)
 			guessed = false
 		}
-		if len(attrs) > 1 && len(attrs) <= len(slab) {
-			n.Attr, slab = slab[:0:len(attrs)], slab[len(attrs):]
-		}
-		n.Attr = append(n.Attr[:0], attrs...)
-		if t.body != "" && n.FirstChild == nil {
-			n.AppendChild(&html.Node{Type: html.TextNode, Data: normalize(t.body)})
+		switch {
+		case p.end == 0:
+		case p.rawText:
+			n.AppendChild(&html.Node{Type: html.TextNode, Data: normalize(s.parts[index+1].data)})
+		case settled(n, p.holds):
+			s.fill(n, index, attrs)
+			following = after(n, nil)
+		default:
+			s.whole = true
+			return nil, false
 		}
 		if n.DataAtom == atom.Base && base == nil && n.Namespace == "" && hasAttr(n, "href") &&
 			!slices.ContainsFunc(slices.Collect(n.Ancestors()), func(n *html.Node) bool { return n.DataAtom == atom.Template }) {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math/rand/v2"
 	"regexp"
 	"slices"
 	"strings"
@@ -12,6 +13,7 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
 	"pgregory.net/rapid"
 
 	"fetchproof/internal/doc"
@@ -49,7 +51,7 @@ func outline(out *strings.Builder, n *html.Node) {
 	slices.SortFunc(attrs, func(a, b html.Attribute) int {
 		return cmp.Or(cmp.Compare(a.Key, b.Key), cmp.Compare(a.Namespace, b.Namespace))
 	})
-	fmt.Fprintf(out, "(%d %s %q %q", n.Type, n.Namespace, n.Data, attrs)
+	fmt.Fprintf(out, "(%d %d %s %q %q", n.Type, n.DataAtom, n.Namespace, n.Data, attrs)
 	for child := range n.ChildNodes() {
 		outline(out, child)
 	}
@@ -93,10 +95,45 @@ func TestParseBuildsTheSameTreeAsThePlainParser(t *testing.T) {
 	})
 }
 
+var (
+	elementNames = strings.Fields(`div div div p p ul li li dl dd h2 h3 pre section nav span span a a b i button svg path title clipPath g use x-y
+		script style noscript iframe img br hr input meta table td select option form details legend label template object ruby rt math font nobr frameset`)
+	attributeLists = []string{"", "", "", " class=a id='b&amp;'", " viewBox='0 1' xlink:href=#a xmlns=x", " refX=1", " type=hidden", " color=red", " \x010", "/"}
+	leaves         = []string{"text", " ", "\n", "\r\na", "&#10;&lt", "a\x00", "<!--c&amp;-->", "<!-->", "<a>", "<b>", "<p>", "<svg>", "<table>", "</a>", "</p>", "</div>"}
+)
+
+// drawElements writes markup that is mostly well nested, and so has islands.
+func drawElements(random *rand.Rand, out *strings.Builder, depth int) {
+	for range random.IntN(4) {
+		if depth == 0 || random.IntN(3) == 0 {
+			out.WriteString(leaves[min(random.IntN(len(leaves)), random.IntN(len(leaves)), random.IntN(len(leaves)))])
+			continue
+		}
+		name := elementNames[min(random.IntN(len(elementNames)), random.IntN(2*len(elementNames)))]
+		out.WriteString("<" + name + attributeLists[random.IntN(len(attributeLists))] + ">")
+		if !isVoid(atom.Lookup([]byte(name))) {
+			drawElements(random, out, depth-1)
+			out.WriteString("</" + name + ">")
+		}
+	}
+}
+
+func TestIslandsAreBuiltAsByThePlainParser(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		random := rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 0))
+		for range 50 {
+			var source strings.Builder
+			drawElements(random, &source, 4)
+			checkSameTree(t, source.String())
+		}
+	})
+}
+
 func FuzzParse(f *testing.F) {
 	f.Add(strings.Join(markupPieces, ""))
 	f.Add(`<svg><style>a<b>c</style><title>t</title></svg><style>a<b>c</style><a href=x/><script><!--<script></script>--></script>`)
 	f.Add(`<table><a href=1 class=2><td><input type=hidden></a><svg><foreignObject><style><p></style></foreignObject><![CDATA[a>b]]>`)
+	f.Add("<div a=1><ul><li><a href=x>a&amp;</a><svg viewBox=1><title>t</title><path/></svg></li></ul><pre>\n<b>x</b></pre><!--c--><script>1</script></div>")
 	f.Fuzz(func(t *testing.T, source string) {
 		if utf8.ValidString(source) {
 			checkSameTree(t, source)

@@ -112,8 +112,8 @@ func (w *walker) phrase(e element) {
 		w.lowered(e)
 		return
 	case atom.Rt:
-		// A browser searches the text under a ruby annotation as if that were not there.
 		if reading, short := shownText(e.Node, w.marks, 2*maxLabel); short && strings.Count(reading, " ") < 4 {
+			w.omit(reading, 0)
 			return
 		}
 		w.edge = true

@@ -28,19 +28,22 @@ const (
 )
 
 // skeleton is a page without what has no bearing on the shape of its tree:
-// attributes, scripts and styles. They are nine tenths of a typical page, and the
+// attributes, scripts and styles. They are most of a typical page, and the
 // parser would read them a byte at a time and copy them three times. Instead each
 // tag gets a ticket, by which its element is handed slices of the source afterwards.
+// The content of islands is lifted in the same way.
 //
 // Reading the page first is also what bounds the parser's time and memory.
 type skeleton struct {
-	source string
-	markup []byte
-	lifted []lifted
-	attrs  []html.Attribute
-	limits []string
-	flat   *flattener // nil unless the page has to be flattened
-	opened int        // where the <noscript> starts that is read as <details>, or -1
+	source  string
+	markup  []byte
+	parts   []part
+	pending []pending
+	whole   bool // islands stay in the markup
+	attrs   []html.Attribute
+	limits  []string
+	flat    *flattener // nil unless the page has to be flattened
+	opened  int        // where the <noscript> starts that is read as <details>, or -1
 	// corrections says, by offset, whether a tag that was guessed wrong is in SVG or MathML.
 	corrections map[int]bool
 	progress
@@ -53,6 +56,7 @@ type progress struct {
 	foreign   int // how many <svg> and <math> elements are taken to be open
 	unclosed  int // how many have had no end tag
 	rootTags  int
+	framed    bool // the page has a <frameset>
 	openedEnd int  // where the end tag of the opened <noscript> starts
 	odd       bool // the source has a carriage return or NUL
 	overgrown bool // the parser would copy formatting elements without end
@@ -61,13 +65,19 @@ type progress struct {
 	doubted []string
 }
 
-// lifted is what was taken out of one start tag.
-type lifted struct {
-	at       int // in the source
-	from, to int // in attrs
-	body     string
-	rawText  bool // in HTML, the element's content is not markup
+// part is a start tag, or the text or comment in an element whose content may be lifted.
+type part struct {
+	data     string // a tag's name, or the text
+	kind     html.NodeType
+	atom     atom.Atom
+	at       int32 // in the source
+	from, to int32 // in attrs
+	parent   int32 // in parts, inside an island
+	end      int32 // in parts, of the content that was lifted: an island's, or raw text
+	holds    kinds
+	rawText  bool // in HTML, the element's content is not markup; or this is such content
 	foreign  bool // it was taken to be in SVG or MathML, where it is
+	drawn    bool // it is SVG inside an island
 }
 
 var skeletons = sync.Pool{New: func() any { return new(skeleton) }}
@@ -80,9 +90,9 @@ func newSkeleton(source string) *skeleton {
 
 func (s *skeleton) release() {
 	if len(s.source) <= maxPooled {
-		clear(s.lifted)
+		clear(s.parts)
 		clear(s.attrs[:min(len(s.attrs)+maxAttributes, cap(s.attrs))])
-		*s = skeleton{markup: s.markup[:0], lifted: s.lifted[:0], attrs: s.attrs[:0]}
+		*s = skeleton{markup: s.markup[:0], parts: s.parts[:0], pending: s.pending[:0], attrs: s.attrs[:0]}
 		skeletons.Put(s)
 	}
 }
@@ -116,12 +126,12 @@ func (s *skeleton) copyUnread(text string) {
 // build reads the source into markup.
 func (s *skeleton) build() {
 	source := s.source
-	clear(s.lifted)
+	clear(s.parts)
 	clear(s.attrs)
-	s.markup, s.lifted, s.attrs, s.limits = s.markup[:0], s.lifted[:0], s.attrs[:0], nil
+	s.markup, s.parts, s.pending, s.attrs, s.limits = s.markup[:0], s.parts[:0], s.pending[:0], s.attrs[:0], nil
 	s.progress = progress{odd: strings.IndexByte(source, '\r') >= 0 || strings.IndexByte(source, 0) >= 0}
 	if s.flat != nil {
-		s.flat = &flattener{depth: s.flat.depth}
+		s.flat, s.whole = &flattener{depth: s.flat.depth}, true
 		s.limit(limitDepth)
 	}
 	for i := 0; i < len(source) && !s.overgrown; {
@@ -132,6 +142,7 @@ func (s *skeleton) build() {
 		start := markupStart(source, i)
 		if start > i {
 			s.copy(source[i:start])
+			s.leaf(html.TextNode, source[i:start])
 			s.cost += nodeCost
 		}
 		if start == len(source) {
@@ -172,9 +183,16 @@ func (s *skeleton) comment(start int) int {
 	s.cost += nodeCost
 	rest := s.source[start:]
 	end := strings.IndexByte(rest, '>') + 1
-	switch {
-	case strings.HasPrefix(rest, "<!--"):
+	if text, ok := strings.CutPrefix(rest, "<!--"); ok {
 		end = commentEnd(rest, len("<!--"))
+		if text, ok = strings.CutSuffix(text[:end-len("<!--")], "-->"); ok {
+			s.leaf(html.CommentNode, text)
+			s.copyUnread(rest[:end])
+			return start + end
+		}
+	}
+	switch s.irregular(); {
+	case strings.HasPrefix(rest, "<!--"):
 	case end == 0:
 		end = len(rest)
 	case strings.HasPrefix(rest, "<![CDATA[") && !strings.HasSuffix(rest[:end], "]]>"):
@@ -219,33 +237,30 @@ func (s *skeleton) endTag(start int) int {
 	if len(s.doubted) > 0 && t.atom != atom.Script { // a script may run past its end tag
 		s.doubted = slices.DeleteFunc(s.doubted, func(name string) bool { return name == t.name })
 	}
+	s.leave(t)
 	s.markup = append(append(append(s.markup, "</"...), t.name...), '>')
 	return t.end
 }
 
 // startTag writes a start tag, and returns its end, or that of its raw text.
 func (s *skeleton) startTag(start int) int {
-	l := lifted{at: start, from: len(s.attrs)}
+	from := len(s.attrs)
 	var t tag
 	if t, s.attrs = readTag(s.source, start, start+len("<"), s.attrs); t.end == 0 {
 		s.copy("<a")
 		return len(s.source)
 	}
 	if start == s.opened {
-		s.openedEnd, s.attrs = rawTextEnd(s.source, t.end, t.name), s.attrs[:l.from]
+		s.openedEnd, s.attrs = rawTextEnd(s.source, t.end, t.name), s.attrs[:from]
 		t.name, t.atom = "details", atom.Details
 	}
-	attrs := s.attrs[l.from:]
+	attrs := s.attrs[from:]
 	s.cost += nodeCost + attributeCost*len(attrs)
-	l.rawText, l.foreign = holdsRawText(t.atom), s.inForeign(t)
+	rawText, foreign := holdsRawText(t.atom), s.inForeign(t)
 	if s.flat == nil {
 		s.overgrown = s.reopened.open(t, s.source[start:t.end], len(attrs))
-	} else if !s.flat.open(s, &t, l.foreign) {
-		s.attrs = s.attrs[:l.from]
-		return t.end
-	}
-	if !l.rawText && s.staysWhole(t, attrs, l.foreign) {
-		s.attrs = s.attrs[:l.from]
+	} else if !s.flat.open(s, &t, foreign) {
+		s.attrs = s.attrs[:from]
 		return t.end
 	}
 	for i := range attrs {
@@ -254,26 +269,28 @@ func (s *skeleton) startTag(start int) int {
 		}
 		attrs[i].Val = unescapeValue(attrs[i].Val)
 	}
-	if len(attrs) > 1 {
-		s.several += len(attrs)
-	}
 	if t.overfull {
 		s.limit(limitAttributes)
 	}
-	s.markup = append(append(append(s.markup, '<'), t.name...), ' ', ticket)
-	s.markup = strconv.AppendInt(s.markup, int64(len(s.lifted)), 10)
-	s.finishTag(t)
-	end := t.end
+	s.parts = append(s.parts, part{kind: html.ElementNode, data: t.name, atom: t.atom,
+		at: int32(start), from: int32(from), to: int32(len(s.attrs)), rawText: rawText, foreign: foreign})
+	if s.enter(t); rawText || !s.staysWhole(t, attrs, foreign) {
+		s.writeTicket(t, len(s.parts)-1)
+	}
 	switch {
-	case !l.rawText:
-	case !l.foreign:
-		end, l.body = s.rawText(t)
+	case !rawText:
+	case !foreign:
+		return s.rawText(t)
 	case !slices.Contains(s.doubted, t.name):
 		s.doubted = append(s.doubted, t.name)
 	}
-	l.to = len(s.attrs)
-	s.lifted = append(s.lifted, l)
-	return end
+	return t.end
+}
+
+func (s *skeleton) writeTicket(t tag, index int) {
+	s.markup = append(append(append(s.markup, '<'), t.name...), ' ', ticket)
+	s.markup = strconv.AppendInt(s.markup, int64(index), 10)
+	s.finishTag(t)
 }
 
 func (s *skeleton) finishTag(t tag) {
@@ -297,6 +314,8 @@ func (s *skeleton) inForeign(t tag) bool {
 			s.unclosed++
 		}
 		return true
+	case atom.Frameset: // whether the parser heeds it depends on all that came before
+		s.framed = true
 	case atom.Div, atom.Span, atom.P, atom.Img, atom.Ul, atom.Li, atom.Br, atom.Table, atom.Meta, atom.Body:
 		s.foreign = 0
 	}
@@ -331,15 +350,10 @@ func (s *skeleton) staysWhole(t tag, attrs []html.Attribute, foreign bool) bool 
 }
 
 // keepTheirNames reports whether attributes are surely named the same in SVG and MathML as in HTML.
-// The parser gives some there a capital letter or a namespace.
 func keepTheirNames(attrs []html.Attribute) bool {
 	for _, a := range attrs {
-		switch a.Key {
-		case "fill", "stroke", "class", "style", "type", "width", "height", "points", "transform", "opacity", "href", "role", "offset", "media", "nonce":
-		default:
-			if strings.Contains(a.Key, ":") || len(a.Key) > 3 && !strings.Contains(a.Key, "-") {
-				return false
-			}
+		if drawn, known := drawingAttribute(a); !known || drawn.Key != a.Key {
+			return false
 		}
 	}
 	return true
@@ -353,18 +367,20 @@ func holdsRawText(a atom.Atom) bool {
 	return false
 }
 
-// rawText returns the end of the text in a raw text element, and the text if it is lifted.
-// Text in which the parser has references to resolve stays, without anything that could be a tag.
-func (s *skeleton) rawText(t tag) (end int, body string) {
-	if t.atom == atom.Plaintext {
-		return len(s.source), s.source[t.end:]
+// rawText lifts the text of a raw text element, and returns its end. Text in which
+// the parser has references to resolve stays, without anything that could be a tag.
+func (s *skeleton) rawText(t tag) int {
+	end := len(s.source)
+	if t.atom != atom.Plaintext {
+		end = rawTextEnd(s.source, t.end, t.name)
 	}
-	end = rawTextEnd(s.source, t.end, t.name)
-	body = s.source[t.end:end]
 	s.cost += nodeCost
-	if t.atom == atom.Title || t.atom == atom.Textarea {
+	switch body, index := s.source[t.end:end], len(s.parts)-1; {
+	case t.atom == atom.Title || t.atom == atom.Textarea:
 		s.copy(strings.ReplaceAll(body, "<", "&lt;"))
-		return end, ""
+	case body != "":
+		s.parts = append(s.parts, part{kind: html.TextNode, data: body, parent: int32(index), rawText: true})
+		s.parts[index].end = int32(len(s.parts))
 	}
-	return end, body
+	return end
 }

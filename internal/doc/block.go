@@ -66,7 +66,7 @@ const (
 )
 
 // Run is a stretch of a block's text in one style. It is empty for an image, a
-// footnote marker, or painted text that was left out, such as a line number
+// footnote marker, or painted text that was left out, such as a ruby annotation
 // or a copy button. What was left out between two blocks is at the start of the second.
 type Run struct {
 	Start, End int32 // bytes of Block.Text
