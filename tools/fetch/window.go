@@ -110,6 +110,9 @@ func locate(p *page.Page, fragment string) (doc.Pos, bool) {
 			return pos, true
 		}
 	}
+	if p.Doc.Format == doc.PDF {
+		id, _, _ = strings.Cut(id, "&") // page=3&zoom=100
+	}
 	decoded, _ := url.PathUnescape(id)
 	for _, name := range []string{id, decoded, "user-content-" + decoded} {
 		if i := slices.IndexFunc(p.Doc.Blocks, func(b doc.Block) bool { return slices.Contains(b.IDs, name) }); i >= 0 {
