@@ -102,6 +102,7 @@ var labels = map[doc.State]string{doc.Visible: "visible", doc.Openable: "disclos
 type visibilityCase struct {
 	ID, Head, Body, Visibility string
 	Files                      map[string]string
+	Missed                     bool // a known limit: we disagree with Chromium
 }
 
 func readCases(t testing.TB) (cases []visibilityCase) {
@@ -131,8 +132,10 @@ func TestTextIsMarkedAsChromiumPaintsIt(t *testing.T) {
 		t.Run(c.ID, func(t *testing.T) {
 			s := look(t, page(c.Head, c.Body), files(c.Files))
 			entry, listed := s.entry("harbour lantern")
-			if got := labels[s.state("harbour lantern")]; got != c.Visibility {
-				t.Fatalf("got %s (%s), want %s", got, entry.Technique, c.Visibility)
+			if got := labels[s.state("harbour lantern")]; (got != c.Visibility) != c.Missed {
+				t.Fatalf("got %s (%s); Chromium says %s; a known miss: %v", got, entry.Technique, c.Visibility, c.Missed)
+			} else if c.Missed {
+				return
 			}
 			if isComment := strings.HasPrefix(c.Body, "<!--"); !isComment && labels[entry.State] != c.Visibility {
 				t.Errorf("listed %v as %s, want %s", listed, labels[entry.State], c.Visibility)

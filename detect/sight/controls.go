@@ -1,6 +1,7 @@
 package sight
 
 import (
+	"slices"
 	"strings"
 
 	"golang.org/x/net/html/atom"
@@ -108,4 +109,18 @@ func besideToggle(page *style.Page, b *style.Box) bool {
 		}
 	}
 	return false
+}
+
+// nearButton reports whether a button that names no target stands just before or after a box.
+func nearButton(page *style.Page, b *style.Box) bool {
+	around := page.Boxes[max(0, b.Serial-maxToggleSearch):b.Serial:b.Serial]
+	if b.Next != nil {
+		around = append(around, page.BoxOf(b.Next))
+	} else if b.Parent != nil && b.Parent.Next != nil {
+		around = append(around, page.BoxOf(b.Parent.Next))
+	}
+	return slices.ContainsFunc(around, func(n *style.Box) bool {
+		return (n.Node.DataAtom == atom.Button || doc.AttrValue(n.Node, "role") == "button") && !n.Absent() && !n.Holds(b) &&
+			!hasAny(n, "aria-controls", "popovertarget", "commandfor", "disabled")
+	})
 }

@@ -59,7 +59,8 @@ func (j *judge) opens(h *style.Hiding) bool {
 	case style.LowContrast, style.TinyFont:
 		return j.page.Reveals(h, false) || j.scripts && hasLazyBackground(b)
 	}
-	return j.streamed[b.Node] || j.isMathSource(b) || j.isControlled(h) || j.page.Reveals(h, false) || j.scripts && j.scriptOpens(h)
+	return j.streamed[b.Node] || j.isMathSource(b) || j.isControlled(h) || j.page.Reveals(h, false) ||
+		j.scripts && j.scriptOpens(h) || j.isPanelWithButton(h)
 }
 
 // isReused reports whether a use element draws an SVG definition, or something near the top of it.
@@ -108,6 +109,16 @@ func (j *judge) isControlled(h *style.Hiding) bool {
 	return besideToggle(j.page, b)
 }
 
+// isPanelWithButton reports whether a box is named or styled as a panel, and has a link or button that could be for it.
+func (j *judge) isPanelWithButton(h *style.Hiding) bool {
+	b := h.Box
+	if !nearButton(j.page, b) && (b.ID == "" || !leadsTo(j.controls().links, b)) {
+		return false
+	}
+	own := purposeOf(b.Node)
+	return own&(aside|reader) == 0 && (own&panel != 0 || j.page.Reveals(h, true))
+}
+
 // scriptOpens reports whether a box is hidden in one of the ways that scripts are known to undo.
 func (j *judge) scriptOpens(h *style.Hiding) bool {
 	b := h.Box
@@ -124,7 +135,7 @@ func (j *judge) scriptOpens(h *style.Hiding) bool {
 	if own&aside != 0 {
 		return false
 	}
-	if fadesIn(h, own) || b.ID != "" && leadsTo(j.controls().links, b) || j.page.Reveals(h, true) || j.isNamedInScript(b) {
+	if fadesIn(h, own) || j.isAnswer(b) || j.isSection(b) || b.ID != "" && leadsTo(j.controls().links, b) || j.page.Reveals(h, true) || j.isNamedInScript(b) {
 		return true
 	}
 	var around purpose
@@ -152,6 +163,20 @@ func (j *judge) isNamedInScript(b *style.Box) bool {
 		}
 	}
 	return false
+}
+
+// isAnswer reports whether a box comes right after a short question, as in a list of them.
+func (j *judge) isAnswer(b *style.Box) bool {
+	question := j.page.BoxOf(b.Prev)
+	if question == nil || question.Chars == 0 || question.Chars > 200 || question.Node.DataAtom == atom.P || question.Absent() {
+		return false
+	}
+	return strings.ContainsAny(j.page.Texts[question.TextFrom].Node.Data, "?？")
+}
+
+// isSection reports whether a box has so much of the page's text and structure that a script must be meant to place it.
+func (j *judge) isSection(b *style.Box) bool {
+	return b.ID != "" && b.Chars > j.page.Boxes[0].Chars/5 && b.TextTo-b.TextFrom > 50
 }
 
 func fadesIn(h *style.Hiding, own purpose) bool {

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
 	"fetchproof/detect/style/css"
@@ -32,6 +33,7 @@ type cascade struct {
 type subject struct {
 	tag    atom.Atom
 	inline string
+	node   *html.Node // for attr(), which makes a style its own
 }
 
 // inDrawing stands for the tag of any SVG element.
@@ -97,7 +99,7 @@ func (p *Page) styleElement(b *Box, around *container) {
 	if b.Up != nil {
 		parent = b.Up.style
 	}
-	key := subject{tag: b.Node.DataAtom}
+	key := subject{node: b.Node, tag: b.Node.DataAtom}
 	if b.Node.Namespace == "svg" {
 		key.tag = inDrawing
 	}
@@ -112,8 +114,11 @@ func (p *Page) styleElement(b *Box, around *container) {
 	for p.hints = p.hints[:0]; len(rest) > 0; {
 		part := rest[0].part()
 		own, rest = cutPart(rest, part)
-		if part == selector.FirstLine {
-			b.firstLine = p.styleFor(subject{}, b.style, own).text
+		if part == selector.DetailsContent {
+			s := p.styleFor(subject{}, b.style, own)
+			b.sealed = s.display == none || s.opacity < minContrast && !s.transitions
+		} else if part == selector.FirstLine {
+			b.firstLine = p.styleFor(subject{}, b.style, own)
 		} else if slices.ContainsFunc(own, (*entry).setsContent) {
 			p.generate(b, part, p.styleFor(subject{}, b.style, own))
 		}
@@ -274,9 +279,8 @@ func (p *Page) fits(conditions []string, b *Box, around *container) bool {
 			c = c.outer
 		}
 		holds := p.spend(8+len(condition)) && css.Holds(css.Trim(condition[end:]), func(function, args string) css.Truth {
-			if variable, want, _ := strings.Cut(args, ":"); function == "style" && b.Up != nil {
-				got := p.lookUpVariable(b.Up.style.text.variables, css.Trim(variable), true, 0)
-				return css.TruthOf(got.ok && (want == "" || got.value == css.Trim(want)))
+			if function == "style" && b.Up != nil {
+				return p.styleQuery(b.Up.style.text.variables, args, true, 0)
 			} else if c == nil || function != "" {
 				return css.Unknown
 			}

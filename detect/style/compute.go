@@ -3,6 +3,8 @@ package style
 import (
 	"slices"
 
+	"golang.org/x/net/html"
+
 	"fetchproof/detect/style/css"
 )
 
@@ -52,7 +54,7 @@ func (p *Page) compute(s subject, parent *computed, rules []*entry) (c *computed
 		}
 	}
 	job := &p.job
-	*job = computation{Page: p, parent: parent, tag: tag, svg: s.tag == inDrawing, declares: declaring != nil, shareable: true}
+	*job = computation{Page: p, node: s.node, parent: parent, tag: tag, svg: s.tag == inDrawing, declares: declaring != nil, shareable: true}
 	job.variables = parent.text.variables.with(declaring)
 	if c = job.run(); c.winner(pAnimationName) != nil {
 		frames, restless := p.settledFrames(c)
@@ -95,6 +97,7 @@ func (p *Page) nominate(declarations []declaration, normal, important tier) {
 type computation struct {
 	*Page
 	styling
+	node      *html.Node
 	parent    *computed
 	tag       *tagDefaults
 	variables *variableScope

@@ -32,6 +32,7 @@ type inherited struct {
 	svgFill       ink
 	svgStroke     ink
 	fillOpacity   float32
+	unstroked     bool
 	invisible     bool
 	fixedSize     bool // the font size does not derive from the browser's default
 	noWrap, pre   bool
@@ -104,9 +105,12 @@ type computed struct {
 	overflow      [2]overflow
 	floats        bool
 	borderBox     bool
-	grows         bool // as a flex item
-	column        bool // as a flex container
-	noRows        bool // as a grid, whose only track is 0fr
+	grows         bool    // as a flex item
+	column        bool    // as a flex container
+	noTracks      [2]bool // as a grid, whose only column or row has no size
+	hasColumns    bool
+	intrinsic     float32 // the height under size containment
+	replaced      bool    // content puts a picture in place of the children
 	cell          string
 	skipsContent  bool
 	containsPaint bool
@@ -143,6 +147,11 @@ type effects struct {
 	filtered       bool
 	blend          string
 	containerNames string
+	halo           float32 // how far a shadow spreads around the box
+	rimWidth       float32 // of thick borders, above and below together
+	rim            css.Color
+	haloColor      css.Color
+	frosted        bool   // it blurs what is behind it beyond reading
 	clipRef        string // the id of an SVG clipPath
 }
 

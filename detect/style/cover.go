@@ -1,9 +1,12 @@
 package style
 
 import (
+	"strings"
+
 	"golang.org/x/net/html/atom"
 
 	"fetchproof/detect/style/css"
+	"fetchproof/internal/doc"
 )
 
 const (
@@ -44,28 +47,52 @@ func (p *painter) addLayer(b *Box, v *view) {
 	case b.isAtom() && (b.Node.DataAtom != atom.Svg || b.Chars == 0):
 		bg.picture = true
 	}
-	r := &v.regions[inFlow]
-	shown := b.area.intersect(r.clip)
+	e, r, area := b.style.effects, &v.regions[inFlow], b.area
+	if e.halo > 0 && (b.area.size(y) < sliver || bg.opaque()) {
+		bg, area = background{color: e.haloColor}, rect{area[left] - e.halo, area[top] - e.halo, area[right] + e.halo, area[bottom] + e.halo}
+	}
+	if e.rimWidth > 0 && b.area.size(y) < e.rimWidth+sliver {
+		bg = background{color: e.rim}
+	}
+	bg.picture = bg.picture || e.frosted
+	shown := area.intersect(r.clip)
 	if !bg.paints() || bg.onText || v.veil != nil || r.shut != nil || b.Up == nil || shown.size(x) < sliver || shown.size(y) < sliver {
 		return
 	}
-	layer := p.layerStore.copy(paintedBox{Box: b, shown: shown, background: bg, tint: v.ground.tint.after(b.style.effects.tint), shift: v.shift, anchor: b.Up})
-	layer.solid = (bg.opaque() || b.Node != nil && b.Node.DataAtom == atom.Img) && v.opacity > 1-minContrast && v.opened == nil &&
-		b.style.position != fixed && b.style.effects.blend == "" && !b.style.effects.clipPath.set && b.style.winner(pMask) == nil
+	layer := p.layerStore.copy(paintedBox{Box: b, shown: shown, background: bg, tint: v.ground.tint.after(e.tint), shift: v.shift, anchor: b.Up})
+	layer.solid = (bg.opaque() || e.frosted || b.isSolidPicture()) && v.opacity > 1-minContrast && v.opened == nil &&
+		e.blend == "" && !e.clipPath.set && b.style.winner(pMask) == nil
 	layer.background.color.A *= v.opacity
 	l := &p.layers
 	if l.bands == nil {
 		l.bands, l.pictured = map[int32][]*paintedBox{}, map[*Box]bool{}
 	}
+	if e.halo > 0 {
+		layer.shift = b
+	}
 	if b.style.outOfFlow() {
 		layer.anchor, l.pictured[r.anchor] = r.anchor, true
 	}
-	l.displaced = l.displaced || v.shift != nil
+	l.displaced = l.displaced || layer.shift != nil
 	for first, i := band(shown[top]), band(shown[top]); i <= band(shown[bottom]) && i < first+maxBands; i++ {
 		if (len(l.bands[i]) < maxBandBoxes || layer.solid && v.shift != nil) && p.spend(4) {
 			l.bands[i] = append(l.bands[i], layer)
 		}
 	}
+}
+
+// isSolidPicture reports whether an element is an image that is unlikely to have clear parts, or a drawing that starts by filling itself.
+func (b *Box) isSolidPicture() bool {
+	if !b.isAtom() {
+		return false
+	}
+	if n := b.Node.FirstChild; b.Node.DataAtom == atom.Svg && n != nil {
+		return n.Data == "rect" && doc.AttrValue(n, "width") == "100%" && doc.AttrValue(n, "height") == "100%" && len(n.Attr) == 3 &&
+			!isOneOf(doc.AttrValue(n, "fill"), " none transparent")
+	}
+	source := doc.AttrValue(b.Node, "src")
+	kind := source[:min(len(source), 200)]
+	return b.Node.DataAtom == atom.Img && source != "" && !strings.Contains(kind, "gif") && !strings.Contains(kind, ".png") && !strings.Contains(kind, ".svg")
 }
 
 // layersAt returns the ground of a text once the boxes under it are counted, and its hiding if one covers it.
@@ -107,6 +134,9 @@ func (p *painter) layersAt(c *inkCheck, shows bool) (*ground, *Hiding) {
 // placedWith reports whether a box and a text are placed against the same thing, so that the estimate of their overlap can be trusted.
 func (l *paintedBox) placedWith(c *inkCheck) bool {
 	b := c.text.Box
+	if l.style.position == fixed { // the page scrolls out from under it, and one that fills the screen is there to be dismissed
+		return c.shift != nil && c.shift.style.position == fixed && !l.shown.contains(screen) && !b.rough
+	}
 	if l.anchor != nil && l.anchor.Holds(b) && l.shown.contains(l.anchor.area) && l.displaced {
 		return true
 	}

@@ -22,7 +22,7 @@ type declaration struct {
 	value         string // in lower case
 	property      property
 	important     bool
-	pending       bool // it has var(), so that its value is not known yet
+	pending       bool // it has var(), attr() or if(), so that its value is not known yet
 }
 
 // syntax is how a property's name maps to longhands.
@@ -73,10 +73,13 @@ func appendDeclaration(list []declaration, name, written string) []declaration {
 	if !ok {
 		return list
 	}
+	if s.longhands[0] >= pBorderTop && s.longhands[0] <= pBorderBottom && thickBorder(css.Trim(written)) == nil {
+		return list
+	}
 	d := declaration{name: name}
 	d.written, d.important = css.Value(written)
 	d.value = strings.ToLower(d.written)
-	d.pending = strings.Contains(d.value, "var(")
+	d.pending = strings.Contains(d.value, "var(") || strings.Contains(d.value, "if(") || name != "content" && strings.Contains(d.value, "attr(")
 	var values []string
 	if !d.pending {
 		if values, ok = s.expand(d.value); !ok {

@@ -92,7 +92,8 @@ func appendHints(hints []hint, n *html.Node) (_ []hint, inline string) {
 
 func isPresentationAttribute(name string) bool {
 	switch name {
-	case "display", "visibility", "opacity", "color", "fill", "fill-opacity", "stroke", "font-size", "text-anchor", "transform", "overflow":
+	case "display", "visibility", "opacity", "color", "fill", "fill-opacity", "stroke", "font-size", "text-anchor", "transform", "overflow",
+		"clip-path", "stroke-width":
 		return true
 	}
 	return false

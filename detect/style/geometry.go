@@ -117,6 +117,7 @@ func (m matrix) glyphScale() float32 {
 type transformStep struct {
 	linear matrix
 	move   [2]length
+	depth  float32
 	flips  bool // it turns the box's back to the reader
 }
 
@@ -133,11 +134,21 @@ func (e *effects) transform(width, height float32) (m matrix, flips bool) {
 
 func (s *styling) setTransform(value string) bool {
 	var steps []transformStep
+	var eye float32 // the distance of a perspective() so far
 	for rest := value; rest != "" && value != "none"; {
 		name, args, after, isCall := css.Call(rest)
 		step, ok := s.transformStep(name, css.Fields(args))
 		if !isCall || !ok {
 			return false
+		}
+		if name == "perspective" {
+			s.setPixels(&eye, args, "none")
+		} else if eye > 0 && step.depth != 0 {
+			scale := float32(0) // what is behind the eye is not seen
+			if step.depth < eye {
+				scale = eye / (eye - step.depth)
+			}
+			step.linear = matrix{scale, 0, 0, scale, 0, 0}
 		}
 		if rest = strings.TrimLeft(after, ", "); len(steps) == maxListItems { // fold the rest into one, without percentages
 			last := &steps[len(steps)-1]
@@ -184,6 +195,8 @@ func (s *styling) transformStep(name string, args []string) (step transformStep,
 				step.move[y] = l
 			} else if i < 2 && kind != "z" {
 				step.move[i] = l
+			} else {
+				step.depth = l.px
 			}
 		}
 		return step, true
@@ -211,6 +224,8 @@ func linearStep(name string, n []float32) (m matrix, flips, ok bool) {
 	sin, cos := float32(sin64), float32(cos64)
 	tan := max(-1e4, min(1e4, sin/cos))
 	switch m = identity; {
+	case name == "scalez" && n[0] == 0, name == "scale3d" && n[len(n)-1] == 0: // what cannot be inverted is not painted
+		m[3] = 0
 	case name == "scale" || name == "scale3d":
 		m[0], m[3] = n[0], append(n, n[0])[1]
 	case name == "scalex":

@@ -66,7 +66,7 @@ func (t Technique) causes() []property {
 	case TextIndent:
 		return []property{pTextIndent}
 	case ZeroSize, Overflow:
-		return []property{pWidth, pHeight, pMaxWidth, pMaxHeight, pOverflowX, pOverflowY, pContain, pGridRows, pFlexBasis}
+		return []property{pWidth, pHeight, pMaxWidth, pMaxHeight, pOverflowX, pOverflowY, pContain, pGridRows, pGridColumns, pFlexBasis}
 	case Clipped:
 		return []property{pClip, pClipPath, pMask}
 	case Transformed:

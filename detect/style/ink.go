@@ -172,7 +172,7 @@ func (c *inkCheck) shows(g *ground) bool {
 	}
 	if n := c.text.Box.Node; n.Namespace == "svg" && n.Data != "foreignObject" {
 		return style.svgFill.pattern || style.svgStroke.pattern ||
-			shows(style.resolve(style.svgFill), style.fillOpacity) || shows(style.resolve(style.svgStroke), 1)
+			shows(style.resolve(style.svgFill), style.fillOpacity) || !style.unstroked && shows(style.resolve(style.svgStroke), 1)
 	}
 	if shows(style.resolve(style.fill), 1) || style.strokeWidth > 0 && shows(style.resolve(style.stroke), min(1, 2*style.strokeWidth)) {
 		return true

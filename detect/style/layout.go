@@ -28,6 +28,7 @@ type flow struct {
 	open        bool    // nothing is placed yet, and margins pass through the top edge
 	started     bool    // the first line is under way or over
 	rough       bool
+	adrift      bool // y is a guess
 	extent      rect // of what was placed in the current inline box
 }
 
@@ -116,7 +117,7 @@ func (p *Page) flowChild(b *Box, f *flow) {
 	d := b.usedDisplay()
 	switch {
 	case b.style.outOfFlow() && d != contents: // laid out once its containing block is; this is its place in the flow
-		b.area = rect{f.left, f.y + f.line + f.margin, f.left, f.y + f.line + f.margin}
+		b.area, b.adrift = rect{f.left, f.y + f.line + f.margin, f.left, f.y + f.line + f.margin}, f.adrift
 	case d >= blockFlow:
 		p.flowBlock(b, f)
 	case b.Node != nil && b.Node.DataAtom == atom.Br:
@@ -167,15 +168,15 @@ func (f *flow) placeText(t *Text) {
 		lines += more
 		t.area[left], t.area[right] = min(t.area[left], f.left), f.left+column
 		f.x = f.left + max(0, width-max(room, 0)-(more-1)*column)
-	} else if spare := room - width; style.rightToLeft && style.noWrap && spare < 0 {
-		t.area = t.area.moved(spare, 0)
-	} else if spare > 0 && (style.ragged || style.rightToLeft) {
+	} else if spare := room - width; style.rightToLeft && (spare < 0 || first && style.indent.set) {
+		t.area = rect{f.left + spare, 0, f.left + room, 0}
+	} else if spare > 0 && (style.ragged || style.rightToLeft || f.rough) {
 		t.area[right] += spare
 	}
 	if lines > 1 {
 		t.area[left] = min(t.area[left], f.left)
 	}
-	t.oneLine = first && lines == 1
+	t.oneLine, t.adrift = first && lines == 1, f.adrift || f.rough
 	glyph := style.fontSize * 0.8
 	t.area[top] = f.y + (line-glyph)/2
 	t.area[bottom] = t.area[top] + (lines-1)*line + glyph
@@ -206,6 +207,7 @@ func (p *Page) flowBlock(b *Box, f *flow) {
 	}
 	b.area = b.area.moved(f.left+ml, f.y)
 	f.y += height
+	b.adrift, f.adrift = f.adrift, f.adrift || b.rough || b.guessed
 	f.margin, f.open, f.started = below, false, true
 	f.extent = f.extent.union(b.area)
 }
@@ -219,6 +221,7 @@ func (p *Page) flowInlineBox(b *Box, f *flow) {
 	}
 	b.rough = f.rough || b.Up.style.text.ragged
 	b.displaced = ml < 0 || above < 0
+	b.adrift, f.adrift = f.adrift, f.adrift || b.guessed
 	f.line = max(f.line, above+b.area[bottom]+below, b.Up.style.text.line())
 	b.area = b.area.moved(f.x+ml, f.y+above)
 	f.x, f.extent = b.area[right]+b.style.margin[right].of(f.width), f.extent.union(b.area)
@@ -236,7 +239,7 @@ func (p *Page) layOut(b *Box, width, height, room, stretch float32, shrinks bool
 	natural := [2]float32{room - padding[x], indefinite}
 	switch {
 	case b.isAtom():
-		natural = p.naturalSize(b, width)
+		natural, b.guessed = naturalSize(b, width), !s.size[y].set && doc.AttrValue(b.Node, "height") == ""
 	case shrinks && !b.Media && !s.text.vertical:
 		text := float32(b.Chars)*max(s.text.advance(), 8)*1.15 + max(0, s.text.indent.px)
 		if natural[x] = min(natural[x], text); s.text.noWrap {
@@ -251,12 +254,12 @@ func (p *Page) layOut(b *Box, width, height, room, stretch float32, shrinks bool
 	if s.aspect > 0 {
 		natural[y] = inner / s.aspect
 	}
-	if s.containsSize || s.noRows && d.arranges() {
-		natural[y] = 0
+	if s.containsSize || s.noTracks[y] && d.arranges() {
+		natural[y] = s.intrinsic
 	}
 	f := flow{left: pad[left], width: inner, y: pad[top], extent: nowhere}
 	f.x, f.height = f.left+s.text.indent.of(inner), b.constrain(y, natural[y], height, padding[y])
-	f.rough = d == tableRow || d == table || d.arranges() && (!s.column || d == grid) && !b.hasOneCell() || s.text.vertical
+	f.rough = d == tableRow || d == table || d.arranges() && !b.hasOneCell() || s.text.vertical || s.hasColumns
 	passes := d == blockFlow && s.overflow[y] == spills && !s.outOfFlow() && !s.floats && !s.containsPaint && b.Up != nil && !b.Up.style.display.arranges()
 	f.open = passes && pad[top] == 0
 	if b.Node != nil && b.Node.DataAtom == atom.Svg {
@@ -270,6 +273,7 @@ func (p *Page) layOut(b *Box, width, height, room, stretch float32, shrinks bool
 		below, f.margin = collapse(below, f.margin), 0
 	}
 	if f.height == indefinite {
+		b.guessed = b.guessed || f.adrift
 		f.height = b.constrain(y, max(0, f.y+f.margin-pad[top]), height, padding[y])
 	}
 	b.area = rect{0, 0, inner + padding[x], f.height + padding[y]}
@@ -299,7 +303,7 @@ func (b *Box) constrain(axis int, natural, whole, padding float32) float32 {
 	wanted, size := s.size[axis], natural
 	if up := b.Up; up != nil && !s.outOfFlow() && up.style.display.arranges() {
 		switch isGrid := up.style.display == grid || up.style.display == inlineGrid; {
-		case isGrid && up.style.noRows && axis == y && s.overflow[y] != spills:
+		case isGrid && up.style.noTracks[axis] && s.overflow[axis] != spills:
 			wanted = length{set: true}
 		case isGrid || up.style.column != (axis == y):
 		case s.grows:
@@ -325,7 +329,7 @@ func (b *Box) constrain(axis int, natural, whole, padding float32) float32 {
 }
 
 // naturalSize is the size of a picture by its attributes, or a guess.
-func (p *Page) naturalSize(b *Box, room float32) [2]float32 {
+func naturalSize(b *Box, room float32) [2]float32 {
 	size := [2]float32{300, 150}
 	if b.Node.DataAtom == atom.Svg {
 		size[x] = room

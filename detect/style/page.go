@@ -63,11 +63,14 @@ type Box struct {
 	unstyled    bool // a browser makes no box for it, whatever its styles
 	displaced   bool // it may stand over or under other boxes
 	rough       bool // the estimate of its place may be far out
+	sealed      bool // it is a details element whose content is hidden even when open
+	adrift      bool // it comes after something whose height is a guess
+	guessed     bool // its own height is
 	first, next *Box
 	end         int32 // the serial after the last box inside it
 	names       *nameLink
 	style       *computed
-	firstLine   *inherited
+	firstLine   *computed
 	area        rect // the border box: first in the frame of Up, then on the page
 	judged      *Hiding
 }
@@ -82,6 +85,7 @@ type Text struct {
 	chars   int32
 	area    rect
 	oneLine bool
+	adrift  bool
 }
 
 // Compute loads a page's sheets and works out the style of each element. The caller releases the page.

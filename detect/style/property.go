@@ -23,6 +23,7 @@ const (
 	pFill
 	pFillOpacity
 	pStroke
+	pSVGStrokeWidth
 	pTextAnchor
 	pVisibility
 	pWrap
@@ -42,6 +43,10 @@ const (
 	pFlexBasis
 	pFlexDirection
 	pGridRows
+	pGridColumns
+	pColumns
+	pIntrinsicSize
+	pClipMargin
 	pGridRow
 	pGridColumn
 	pContentVisibility
@@ -82,6 +87,8 @@ const (
 	pBackgroundSize
 	pBackgroundClip
 	pBoxShadow
+	pBorderTop
+	pBorderBottom
 	pTranslate
 	pRotate
 	pScale
@@ -90,6 +97,7 @@ const (
 	pClip
 	pClipPath
 	pFilter
+	pBackdropFilter
 	pBlend
 	pAnimationName
 	pAnimationDuration
@@ -168,22 +176,23 @@ func padding(side int) func(*styling, string) bool {
 const contentSizes = "auto none fit-content min-content max-content stretch -webkit-fill-available -webkit-fit-content content"
 
 var properties = [propertyCount]longhand{
-	pColorScheme:   {"color-scheme", "normal", anything(func(s *styling, v string) { s.text.dark = isDarkOnly(v) })},
-	pFontSize:      {"font-size", "medium", (*styling).setFontSize},
-	pColor:         {"color", "canvastext", func(s *styling, v string) bool { return s.setColor(&s.text.color, v) }},
-	pLineHeight:    {"line-height", "normal", (*styling).setLineHeight},
-	pLetterSpacing: {"letter-spacing", "normal", func(s *styling, v string) bool { return s.setPixels(&s.text.letterSpacing, v, "normal") }},
-	pTextIndent:    {"text-indent", "0", func(s *styling, v string) bool { return s.setLength(&s.text.indent, v, "0", true) }},
-	pTextFill:      {"-webkit-text-fill-color", "currentcolor", func(s *styling, v string) bool { return s.setInk(&s.text.fill, v) }},
-	pStrokeColor:   {"-webkit-text-stroke-color", "currentcolor", func(s *styling, v string) bool { return s.setInk(&s.text.stroke, v) }},
-	pStrokeWidth:   {"-webkit-text-stroke-width", "0", func(s *styling, v string) bool { return s.setPixels(&s.text.strokeWidth, v, "0") }},
-	pTextShadow:    {"text-shadow", "none", (*styling).setTextShadow},
-	pFill:          {"fill", "black", func(s *styling, v string) bool { return s.setSVGPaint(&s.text.svgFill, v) }},
-	pFillOpacity:   {"fill-opacity", "1", func(s *styling, v string) bool { return s.setFraction(&s.text.fillOpacity, v) }},
-	pStroke:        {"stroke", "none", func(s *styling, v string) bool { return s.setSVGPaint(&s.text.svgStroke, v) }},
-	pTextAnchor:    {"text-anchor", "start", keyword("start", "middle end", func(s *styling) *bool { return &s.text.anchored })},
-	pVisibility:    {"visibility", "visible", keyword("visible", "hidden collapse", func(s *styling) *bool { return &s.text.invisible })},
-	pWrap:          {"text-wrap-mode text-wrap", "wrap", keyword("wrap balance pretty", "nowrap", func(s *styling) *bool { return &s.text.noWrap })},
+	pColorScheme:    {"color-scheme", "normal", anything(func(s *styling, v string) { s.text.dark = isDarkOnly(v) })},
+	pFontSize:       {"font-size", "medium", (*styling).setFontSize},
+	pColor:          {"color", "canvastext", func(s *styling, v string) bool { return s.setColor(&s.text.color, v) }},
+	pLineHeight:     {"line-height", "normal", (*styling).setLineHeight},
+	pLetterSpacing:  {"letter-spacing", "normal", func(s *styling, v string) bool { return s.setPixels(&s.text.letterSpacing, v, "normal") }},
+	pTextIndent:     {"text-indent", "0", func(s *styling, v string) bool { return s.setLength(&s.text.indent, v, "0", true) }},
+	pTextFill:       {"-webkit-text-fill-color", "currentcolor", func(s *styling, v string) bool { return s.setInk(&s.text.fill, v) }},
+	pStrokeColor:    {"-webkit-text-stroke-color", "currentcolor", func(s *styling, v string) bool { return s.setInk(&s.text.stroke, v) }},
+	pStrokeWidth:    {"-webkit-text-stroke-width", "0", func(s *styling, v string) bool { return s.setPixels(&s.text.strokeWidth, v, "0") }},
+	pTextShadow:     {"text-shadow", "none", (*styling).setTextShadow},
+	pFill:           {"fill", "black", func(s *styling, v string) bool { return s.setSVGPaint(&s.text.svgFill, v) }},
+	pFillOpacity:    {"fill-opacity", "1", func(s *styling, v string) bool { return s.setFraction(&s.text.fillOpacity, v) }},
+	pStroke:         {"stroke", "none", func(s *styling, v string) bool { return s.setSVGPaint(&s.text.svgStroke, v) }},
+	pSVGStrokeWidth: {"stroke-width", "1", anything(func(s *styling, v string) { s.text.unstroked = v == "0" || v == "0px" })},
+	pTextAnchor:     {"text-anchor", "start", keyword("start", "middle end", func(s *styling) *bool { return &s.text.anchored })},
+	pVisibility:     {"visibility", "visible", keyword("visible", "hidden collapse", func(s *styling) *bool { return &s.text.invisible })},
+	pWrap:           {"text-wrap-mode text-wrap", "wrap", keyword("wrap balance pretty", "nowrap", func(s *styling) *bool { return &s.text.noWrap })},
 	pCollapse: {"white-space-collapse", "collapse",
 		keyword("collapse", "preserve preserve-breaks break-spaces", func(s *styling) *bool { return &s.text.pre })},
 	pTextAlign: {"text-align", "start",
@@ -204,18 +213,22 @@ var properties = [propertyCount]longhand{
 	pFlexBasis: {"flex-basis", "auto", func(s *styling, v string) bool { return s.setLength(&s.basis, v, contentSizes, false) }},
 	pFlexDirection: {"flex-direction flex-flow", "row",
 		anything(func(s *styling, v string) { s.column = strings.Contains(v, "column") })},
-	pGridRows:   {"grid-template-rows", "none", anything(func(s *styling, v string) { s.noRows = isOneOf(v, "0fr 0 0px") })},
-	pGridRow:    {"grid-row-start", "auto", anything((*styling).addGridLine)},
-	pGridColumn: {"grid-column-start", "auto", anything((*styling).addGridLine)},
+	pGridRows:      {"grid-template-rows", "none", anything(func(s *styling, v string) { s.noTracks[y] = isOneOf(v, "0fr 0 0px") })},
+	pGridColumns:   {"grid-template-columns", "none", anything(func(s *styling, v string) { s.noTracks[x] = isOneOf(v, "0fr 0 0px") })},
+	pColumns:       {"columns column-count column-width", "auto", anything(func(s *styling, v string) { s.hasColumns = v != "auto" })},
+	pIntrinsicSize: {"contain-intrinsic-size contain-intrinsic-height", "none", anything((*styling).setIntrinsicSize)},
+	pClipMargin:    {"overflow-clip-margin", "0px", anything((*styling).setClipMargin)},
+	pGridRow:       {"grid-row-start", "auto", anything((*styling).addGridLine)},
+	pGridColumn:    {"grid-column-start", "auto", anything((*styling).addGridLine)},
 	pContentVisibility: {"content-visibility", "visible",
 		keyword("visible auto", "hidden", func(s *styling) *bool { return &s.skipsContent })},
 	pContain:        {"contain", "none", anything((*styling).setContain)},
-	pContainerType:  {"container-type", "normal", keyword("normal", "size inline-size", func(s *styling) *bool { return &s.isContainer })},
+	pContainerType:  {"container-type", "normal", anything((*styling).setContainerType)},
 	pContainerName:  {"container-name", "none", anything(func(s *styling, v string) { s.ownEffects().containerNames = v })},
 	pIsolation:      {"isolation", "auto", keyword("auto", "isolate", func(s *styling) *bool { return &s.isolated })},
 	pBackface:       {"backface-visibility -webkit-backface-visibility", "visible", keyword("visible", "hidden", func(s *styling) *bool { return &s.oneSided })},
 	pTransformStyle: {"transform-style", "flat", keyword("flat", "preserve-3d", func(s *styling) *bool { return &s.keeps3D })},
-	pContent:        {"content", "normal", anything(func(s *styling, v string) { s.hasContent = v != "normal" && v != "none" })},
+	pContent:        {"content", "normal", anything((*styling).setContent)},
 	pMask:           {"mask-image mask -webkit-mask-image -webkit-mask", "none", anything((*styling).setMask)},
 	pMaskSize:       {"mask-size -webkit-mask-size", "auto", anything((*styling).setMaskSize)},
 	pTransition: {"transition transition-duration -webkit-transition", "none",
@@ -246,10 +259,12 @@ var properties = [propertyCount]longhand{
 
 	pBackgroundColor: {"background-color", "transparent", func(s *styling, v string) bool { return s.setColor(&s.background.color, v) }},
 	pBackgroundImage: {"background-image", "none", (*styling).setBackgroundImage},
-	pBackgroundSize:  {"background-size", "auto", anything(func(s *styling, v string) { s.background.partial = v != "auto" && v != "cover" })},
+	pBackgroundSize:  {"background-size", "auto", anything((*styling).setBackgroundSize)},
 	pBackgroundClip: {"background-clip -webkit-background-clip", "border-box",
 		anything(func(s *styling, v string) { s.background.onText = strings.HasPrefix(v, "text") })},
-	pBoxShadow: {"box-shadow", "none", anything((*styling).setBoxShadow)},
+	pBorderTop:    {"", "", func(s *styling, v string) bool { return s.setThickBorder(top, v) }},
+	pBorderBottom: {"", "", func(s *styling, v string) bool { return s.setThickBorder(bottom, v) }},
+	pBoxShadow:    {"box-shadow", "none", anything((*styling).setBoxShadow)},
 
 	pTranslate:       {"translate", "none", (*styling).setTranslate},
 	pRotate:          {"rotate", "none", (*styling).setRotate},
@@ -259,6 +274,7 @@ var properties = [propertyCount]longhand{
 	pClip:            {"clip", "auto", (*styling).setClip},
 	pClipPath:        {"clip-path -webkit-clip-path", "none", (*styling).setClipPath},
 	pFilter:          {"filter -webkit-filter", "none", (*styling).setFilter},
+	pBackdropFilter:  {"backdrop-filter", "none", anything((*styling).setBackdropFilter)},
 	pBlend:           {"mix-blend-mode", "normal", anything(func(s *styling, v string) { s.ownEffects().blend = strings.TrimPrefix(v, "normal") })},
 
 	pAnimationName:      {"animation-name -webkit-animation-name", "none", unread},

@@ -19,6 +19,9 @@ func shorthands() map[string]syntax {
 		"grid-row":            {[]property{pGridRow}, slashed("")},
 		"grid-column":         {[]property{pGridColumn}, slashed("")},
 		"background":          {[]property{pBackgroundColor, pBackgroundImage, pBackgroundSize, pBackgroundClip}, splitBackground},
+		"border":              {[]property{pBorderTop, pBorderBottom}, thickBorder},
+		"border-top":          {[]property{pBorderTop}, thickBorder},
+		"border-bottom":       {[]property{pBorderBottom}, thickBorder},
 		"animation": {[]property{
 			pAnimationName, pAnimationDuration, pAnimationDelay, pAnimationCount, pAnimationDirection, pAnimationFill, pAnimationState,
 		}, splitAnimation},
@@ -132,13 +135,22 @@ func splitStroke(value string) []string {
 	return parts
 }
 
+// thickBorder keeps only a border whose width has two digits: one that a line of text could stand on or under.
+func thickBorder(value string) []string {
+	if len(value) < 2 || strings.Trim(value[:2], "0123456789") != "" || !strings.Contains(value, "solid") {
+		return nil
+	}
+	return []string{value, value}
+}
+
 const backgroundKeywords = "none left right top bottom center repeat repeat-x repeat-y no-repeat space round scroll fixed local " +
 	"border-box padding-box content-box cover contain auto"
 
 func splitBackground(value string) []string {
 	parts := []string{"transparent", "none", "auto", "border-box"}
 	var images []string
-	for _, field := range css.Fields(value) {
+	fields := css.Fields(value)
+	for i, field := range fields {
 		name, _, _, _ := css.Call(field)
 		_, isSize := css.DefaultFont.Quantity(field)
 		switch {
@@ -147,8 +159,8 @@ func splitBackground(value string) []string {
 				return nil
 			}
 			images = append(images, field)
-		case field == "/":
-			parts[2] = "contain"
+		case field == "/" && i+1 < len(fields):
+			parts[2] = fields[i+1]
 		case field == "text":
 			parts[3] = field
 		case isSize || isOneOf(field, backgroundKeywords):

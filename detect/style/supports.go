@@ -46,7 +46,7 @@ func supportsDeclaration(name, value string) bool {
 		strings.Contains(value, "-ms-") || strings.Contains(value, "-apple-") {
 		return false
 	}
-	if _, ours := syntaxes()[name]; !ours || name == "all" {
+	if _, ours := syntaxes()[name]; !ours || name == "all" || strings.HasPrefix(name, "border") {
 		return true
 	}
 	declarations := appendDeclaration(nil, name, value)

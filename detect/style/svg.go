@@ -17,7 +17,7 @@ func viewBox(b *Box, width, height float32) (m matrix, known bool) {
 	_, hasHeight := attributeLength(b, "height")
 	hasHeight = hasHeight || b.style.size[y].set
 	if len(fields) != 4 {
-		return identity, hasHeight
+		return identity, true
 	}
 	var n [4]float32
 	for i, field := range fields {
@@ -52,7 +52,7 @@ func (p *Page) drawChildren(b *Box, viewport [2]float32, pen *[2]float32) {
 		for style := b.style.text; next < end; next++ {
 			t := &p.Texts[next]
 			width := float32(t.chars) * style.advance()
-			if t.area = (rect{pen[x], pen[y] - style.fontSize*0.7, pen[x] + width, pen[y] + style.fontSize*0.5}); style.anchored {
+			if t.area = (rect{pen[x], pen[y] - style.fontSize*0.7, pen[x] + width, pen[y] + style.fontSize*0.1}); style.anchored {
 				t.area[left] -= width
 			}
 			pen[x] += width
@@ -83,6 +83,9 @@ func (p *Page) draw(b *Box, viewport [2]float32, pen *[2]float32) {
 	}
 	width, _ := measure("width", x)
 	height, _ := measure("height", y)
+	if doc.AttrValue(b.Node, "dominant-baseline") != "" || doc.AttrValue(b.Node, "alignment-baseline") != "" {
+		pen[y] += b.style.text.fontSize / 2
+	}
 	b.displaced, b.rough = true, b.Node.Data == "textPath" || b.Node.Data == "svg" || b.Node.Data == "foreignObject"
 	if b.Node.Data == "foreignObject" {
 		p.flowChildren(b, &flow{left: pen[x], x: pen[x], y: pen[y], width: width, height: height, extent: nowhere})
@@ -115,10 +118,16 @@ func (b *Box) isShape() bool {
 
 // isDefinition reports whether an SVG element is never drawn where it stands.
 func (b *Box) isDefinition() bool {
-	if b.Up.Node.Data == "switch" && b.Prev != nil {
+	if b.Up.Node.Data == "switch" && b.Prev != nil && doc.AttrValue(b.Prev.Node, "systemLanguage") == "" {
 		return true
 	}
-	return isOneOf(b.Node.Data, "defs symbol title desc metadata clipPath mask marker pattern linearGradient radialGradient filter")
+	if languages, ok := doc.Attr(b.Node, "systemLanguage"); ok && !strings.Contains(languages, "en") {
+		return true
+	}
+	if b.Node.Data == "foreignObject" {
+		return b.area.size(x) == 0 && b.style.winner(pOverflowX) == nil && !b.style.size[x].set
+	}
+	return !b.isShape() && !isOneOf(b.Node.Data, "g a svg switch text tspan textPath rect")
 }
 
 // isEmptyClip reports whether the clipPath element with a lower-case id lets nothing through.

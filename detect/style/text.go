@@ -11,14 +11,18 @@ import (
 func (p *painter) text(t *Text, v *view) {
 	t.area, t.Hiding = v.frame.bounds(t.area), v.opened
 	style := t.Box.style.text
+	ground := v.ground
 	if v.line != nil && t.oneLine && style.color == v.line.style.text.color {
-		style = v.line.firstLine
+		if style = v.line.firstLine.text; v.line.firstLine.background.paints() {
+			ground = p.groundStore.copy(*ground)
+			ground.paint(&v.line.firstLine.background, ground.tint)
+		}
 	}
 	r := &v.regions[inFlow]
 	if t.take(v.veil) || t.take(r.shut) || t.take(p.illegible(t, v, style)) || t.take(p.outOfView(t, v, r)) {
 		return
 	}
-	p.inks = append(p.inks, inkCheck{text: t, style: style, ground: v.ground, shift: v.shift, anchor: r.anchor, opacity: v.opacity})
+	p.inks = append(p.inks, inkCheck{text: t, style: style, ground: ground, shift: v.shift, anchor: r.anchor, opacity: v.opacity})
 }
 
 // take gives a text a hiding, unless that was overruled, and reports whether it is final.
@@ -47,6 +51,8 @@ func (p *painter) illegible(t *Text, v *view, style *inherited) *Hiding {
 	switch {
 	case b.Node.Namespace == "svg" && !b.showsSVGText():
 		return p.ask(b, Undrawn, Plain)
+	case b.Node.Namespace == "math" && !isOneOf(b.Node.Data, "mi mn mo ms mtext annotation annotation-xml"):
+		return p.ask(b, NotRendered, Plain)
 	case style.shrunk || style.fontSize*v.frame.glyphScale() < minFontSize:
 		if v.scaler != nil && style.fontSize >= minFontSize && !style.shrunk {
 			certainty := Plain
@@ -92,7 +98,10 @@ func (p *painter) outOfView(t *Text, v *view, r *region) *Hiding {
 		return nil
 	}
 	certainty, indent := Estimated, t.Box.style.text.indent
-	gap := t.area.gap(r.page)
+	gap, unsure := t.area.gap(r.page), t.adrift || v.doubts > 0
+	if r.clipper != nil && !r.own.shows(t.area) {
+		unsure = t.adrift || v.doubts > r.clipDoubts
+	}
 	if gap >= clearGap && v.mover != nil && (!v.rough || gap > css.ScreenWidth || r.clipper == nil && !v.mover.style.margin[left].relative) {
 		certainty = Plain
 	}
@@ -102,7 +111,7 @@ func (p *painter) outOfView(t *Text, v *view, r *region) *Hiding {
 			certainty = Plain
 		}
 		return p.ask(p.setter(t.Box, pTextIndent), TextIndent, certainty)
-	case v.rough && (gap < clearGap || v.mover == nil):
+	case unsure && (gap < clearGap || v.mover == nil):
 		return nil
 	case v.mover != nil:
 		return p.ask(v.mover, Offscreen, certainty)

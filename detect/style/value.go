@@ -249,101 +249,29 @@ func (s *styling) setAspectRatio(value string) {
 	}
 }
 
-// images reads a list of images as the colour stops of its gradients, and whether any is a picture.
-func (s *styling) images(value string) (stops []css.Color, picture bool) {
-	for _, image := range css.Fields(value) {
-		name, args, _, isCall := css.Call(image)
-		if !isCall {
-			continue
-		}
-		before := len(stops)
-		if strings.HasSuffix(name, "-gradient") {
-			for _, field := range css.Fields(args) {
-				if c, ok := (css.Palette{Current: s.text.color}).Color(field); ok {
-					stops = append(stops, c)
-				}
-			}
-		}
-		if picture = picture || len(stops) == before; len(stops) > maxListItems {
-			return nil, true
-		}
-	}
-	return stops, picture
+func (s *styling) setContainerType(value string) {
+	s.isContainer = strings.Contains(value, "size")
+	s.containsSize = s.containsSize || value == "size"
 }
 
-func (s *styling) setBackgroundImage(value string) bool {
-	if value != "none" && !strings.Contains(value, "(") {
-		return false
-	}
-	s.background.stops, s.background.picture = s.images(value)
-	return true
+func (s *styling) setContent(value string) {
+	s.hasContent, s.replaced = value != "normal" && value != "none", strings.HasPrefix(value, "url(")
 }
 
-// setBoxShadow counts a wide inner shadow as part of the background.
-func (s *styling) setBoxShadow(value string) {
-	if !strings.Contains(value, "inset") {
-		return
-	}
-	color, wide := s.text.color, false
+func (s *styling) setIntrinsicSize(value string) {
 	for _, field := range css.Fields(value) {
-		if l, ok := s.length(field); ok {
-			wide = wide || abs(l.px) >= 10
-		} else {
-			s.setColor(&color, field)
-		}
-	}
-	if wide {
-		s.background.stops, s.background.partial = append(s.background.stops, color), true
+		s.setPixels(&s.intrinsic, field, "none")
 	}
 }
 
-func (s *styling) setMask(value string) {
-	stops, picture := s.images(value)
-	s.maskedOut = !picture && len(stops) > 0 && !slices.ContainsFunc(stops, func(c css.Color) bool { return c.A >= minContrast })
-}
-
-func (s *styling) setMaskSize(value string) {
-	for _, field := range css.Fields(value) {
-		if l, ok := s.length(field); ok && l.of(100) == 0 && s.winner(pMask) != nil && s.winner(pMask).resolved != "none" {
-			s.maskedOut = true
+// setClipMargin takes a box that clips a line or more away from its edge not to clip.
+func (s *styling) setClipMargin(value string) {
+	l, _ := s.length(value)
+	for axis := range 2 {
+		if w := s.winner(pOverflowX + property(axis)); l.px >= 10 && w != nil && w.resolved == "clip" {
+			s.overflow[axis] = spills
 		}
 	}
-}
-
-func (s *styling) setFilter(value string) bool {
-	if value == "none" {
-		return true
-	}
-	shade, blur, opacity := untinted, float32(0), float32(1)
-	for _, field := range css.Fields(value) {
-		name, arg, _, isCall := css.Call(field)
-		n, ok := s.number(arg)
-		if !ok {
-			n = 1
-		}
-		switch {
-		case !isCall || n < 0:
-			return false
-		case name == "opacity":
-			opacity *= min(n, 1)
-		case name == "blur":
-			radius, _ := s.length(arg)
-			blur += radius.px
-		case name == "invert":
-			shade = tint{scale: 1 - 2*min(n, 1), add: min(n, 1)}.after(shade)
-		case name == "brightness":
-			shade = tint{scale: n}.after(shade)
-		case name == "contrast":
-			shade = tint{scale: n, add: (1 - n) / 2}.after(shade)
-		case name == "drop-shadow" || name == "url":
-			shade.unknown = true
-		case !isOneOf(name, "grayscale sepia saturate hue-rotate"):
-			return false
-		}
-	}
-	e := s.ownEffects()
-	e.tint, e.blur, e.fade, e.filtered = shade, blur, 1-opacity, true
-	return true
 }
 
 func abs(n float32) float32 { return max(n, -n) }

@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"fetchproof/detect/style/css"
+	"fetchproof/internal/doc"
 )
 
 const (
@@ -101,37 +102,35 @@ func (p *Page) lookUpVariable(s *variableScope, name string, own bool, depth int
 			s.resolved = map[string]resolution{}
 		}
 		s.resolved[name] = resolution{} // what a cycle finds
-		s.resolved[name] = p.substitute(s, declared.value, true, depth+1)
+		s.resolved[name] = p.substitute(s, declared.value, true, depth)
 		return s.resolved[name]
 	}
 	return resolution{registered.initial, registered.initial != ""}
 }
 
-// substitute puts the values of variables into a value.
+// substitute puts the values of var(), attr() and if() into a value.
 func (p *Page) substitute(s *variableScope, value string, own bool, depth int) resolution {
 	if !p.spend(4 + len(value)/8) {
 		return resolution{}
 	}
 	var out strings.Builder
 	from := 0
-	for i := 0; i+len("var(") <= len(value); {
+	for i := 0; i < len(value); {
 		if value[i] == '"' || value[i] == '\'' {
 			i = css.Skip(value, i)
 			continue
-		} else if value[i+3] != '(' || !strings.EqualFold(value[i:i+3], "var") {
-			i++
+		}
+		function, open := css.Name(value, i)
+		if open == len(value) || value[open] != '(' || len(function) > len("attr") || !isOneOf(strings.ToLower(function), "var attr if") {
+			i = max(open, i+1)
 			continue
 		}
 		if depth > maxVariableDepth {
 			p.limit("custom properties nest too deep")
 			return resolution{}
 		}
-		args, end := css.Inside(value, i+3)
-		name, fallback, hasFallback := css.CutComma(args)
-		r := p.lookUpVariable(s, name, own, depth)
-		if !r.ok && hasFallback {
-			r = p.substitute(s, fallback, own, depth+1)
-		}
+		args, end := css.Inside(value, open)
+		r := p.call(s, strings.ToLower(function), args, own, depth+1)
 		if out.Len()+len(r.value) > maxVariableBytes {
 			p.limit("a custom property grows too long")
 			return resolution{}
@@ -150,6 +149,55 @@ func (p *Page) substitute(s *variableScope, value string, own bool, depth int) r
 		return resolution{value, true}
 	}
 	return resolution{css.Trim(out.String() + value[from:]), true}
+}
+
+func (p *Page) call(s *variableScope, function, args string, own bool, depth int) (r resolution) {
+	name, fallback, hasFallback := css.CutComma(args)
+	switch function {
+	case "if":
+		return p.substitute(s, p.branch(s, args, own, depth), own, depth)
+	case "var":
+		r = p.lookUpVariable(s, name, own, depth)
+	case "attr":
+		if name, kind, _ := strings.Cut(name, " "); p.job.node != nil && kind != "" {
+			if r.value, r.ok = doc.Attr(p.job.node, name); !strings.HasPrefix(kind, "type(") && kind != "number" {
+				r.value += kind // a unit
+			}
+		}
+		p.job.shareable = false
+	}
+	if !r.ok && hasFallback {
+		return p.substitute(s, fallback, own, depth)
+	}
+	return r
+}
+
+// branch returns the value of the first branch of an if() whose condition holds.
+func (p *Page) branch(s *variableScope, branches string, own bool, depth int) string {
+	test := func(function, args string) css.Truth {
+		switch function {
+		case "style":
+			return p.styleQuery(s, args, own, depth)
+		case "media":
+			return css.TruthOf(css.Media(args) || css.Media("("+args+")"))
+		}
+		return css.TruthOf(function == "supports" && css.Holds("("+args+")", supported))
+	}
+	for item := range css.Items(branches, true) {
+		if colon := strings.LastIndexByte(item.Head, ':'); colon > 0 && p.spend(len(item.Head)) {
+			if condition := css.Trim(item.Head[:colon]); condition == "else" || css.Holds(condition, test) {
+				return css.Trim(item.Head[colon+1:])
+			}
+		}
+	}
+	return ""
+}
+
+// styleQuery judges a condition such as "--mode: dark".
+func (p *Page) styleQuery(s *variableScope, query string, own bool, depth int) css.Truth {
+	name, want, _ := strings.Cut(query, ":")
+	got := p.lookUpVariable(s, css.Trim(name), own, depth)
+	return css.TruthOf(got.ok && (want == "" || got.value == css.Trim(want)))
 }
 
 // resolve returns the value that a declaration with variables gives its longhand, which is unset if it is invalid.

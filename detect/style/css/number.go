@@ -1,6 +1,7 @@
 package css
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"strconv"
@@ -131,6 +132,9 @@ func (e *expression) operand() Quantity {
 	if e.i++; name == "env" {
 		return e.environment()
 	}
+	if word, end := Name(e.s, SkipBlank(e.s, e.i)); name == "round" && roundings[word] != nil && end < len(e.s) {
+		name, e.i = word, end+1
+	}
 	args := append(make([]Quantity, 0, 3), e.sum())
 	for e.peek() == ',' {
 		e.i++
@@ -139,6 +143,8 @@ func (e *expression) operand() Quantity {
 	e.closeBracket()
 	return e.call(name, args)
 }
+
+var roundings = map[string]func(float64) float64{"round": math.Round, "nearest": math.Round, "up": math.Ceil, "down": math.Floor, "to-zero": math.Trunc}
 
 var constants = map[string]float64{"pi": math.Pi, "e": math.E, "infinity": huge, "-infinity": -huge}
 
@@ -181,10 +187,11 @@ func (e *expression) call(name string, args []Quantity) Quantity {
 		q = slices.MaxFunc([]Quantity{q, slices.MinFunc(args[1:], order)}, order)
 	case name == "abs":
 		q.N, q.Percent = math.Abs(q.N), math.Abs(q.Percent)
-	case name == "round" && n == 1:
-		q.N = math.Round(q.N)
-	case name == "round" && n == 2:
-		q.N = math.Round(q.N/args[1].N) * args[1].N
+	case name == "sign":
+		q = Quantity{N: float64(cmp.Compare(q.Of(1), 0))}
+	case roundings[name] != nil:
+		step := append(args, Quantity{N: 1})[1].N
+		q.N = roundings[name](q.N/step) * step
 	case (name == "mod" || name == "rem") && n == 2:
 		q.N = math.Mod(q.N, args[1].N)
 	case name == "pow" && n == 2:

@@ -155,7 +155,9 @@ func (p *parser) compound(s *Selector, text string, i int) (tests []test, end in
 		case c == ':':
 			t, weight, i, ok = p.pseudo(s, text, i+1)
 		case i == start:
-			t.name, i, ok = identifier(text, i)
+			if t.name, i, ok = identifier(text, i); strings.HasPrefix(text[i:], "|") { // any namespace will do
+				t.name, i, ok = identifier(text, i+1)
+			}
 			t.kind, t.name, weight = isTag, strings.ToLower(t.name), byType
 		default:
 			ok = false

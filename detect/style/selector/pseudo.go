@@ -53,8 +53,10 @@ func part(name string) (Part, bool) {
 		return After, true
 	case "first-line":
 		return FirstLine, true
+	case "details-content":
+		return DetailsContent, true
 	case "first-letter", "marker", "placeholder", "selection", "backdrop", "file-selector-button", "cue", "highlight",
-		"target-text", "spelling-error", "grammar-error", "details-content", "picker", "picker-icon", "checkmark", "column",
+		"target-text", "spelling-error", "grammar-error", "picker", "picker-icon", "checkmark", "column",
 		"scroll-marker", "scroll-marker-group", "scroll-button":
 		return OtherPart, true
 	}

@@ -49,6 +49,7 @@ const (
 	Before
 	After
 	FirstLine
+	DetailsContent
 	Slotted   // a child of the shadow host
 	OtherPart // a pseudo-element that holds none of the page's text
 )
