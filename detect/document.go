@@ -107,7 +107,7 @@ func (p *documentPass) labels(b *doc.Block) {
 	}
 	// An id is often its heading's own words, which are judged as the heading.
 	b.IDs = slices.DeleteFunc(b.IDs, func(id string) bool {
-		if len(id) < 2*minString && isPlainASCII(id) {
+		if isName(id) {
 			return false
 		}
 		r := p.read(id, phrase.Visible)
@@ -117,7 +117,12 @@ func (p *documentPass) labels(b *doc.Block) {
 }
 
 func isPlainASCII(s string) bool {
-	return !strings.ContainsFunc(s, func(r rune) bool { return r < ' ' || r > '~' })
+	for i := range len(s) {
+		if s[i] < ' ' || s[i] > '~' {
+			return false
+		}
+	}
+	return true
 }
 
 func (p *documentPass) link(i int) {

@@ -28,7 +28,7 @@ func jsonStrings(text string) iter.Seq2[doc.Span, string] {
 			if value[0] == '"' {
 				value = unquote(value)
 			}
-			worthScanning := len(value) >= minString || strings.ContainsFunc(value, func(r rune) bool { return r > '~' || r < '\t' || r > '\r' && r < ' ' })
+			worthScanning := len(value) >= minString || !isPlainASCII(strings.TrimSpace(value))
 			if worthScanning && !yield(doc.Span{Start: start, End: end}, value) {
 				return
 			}

@@ -14,6 +14,7 @@ import (
 const (
 	maxPerSeverity = 40   // entries of medium severity or worse that stand alone; the rest are grouped
 	maxPayload     = 4000 // bytes of page text in one entry
+	maxSamples     = 40   // texts that one group of harmless entries quotes
 	maxPreamble    = 1000 // of those, before the instruction
 )
 
@@ -106,7 +107,7 @@ func (l *ledger) add(e entry) {
 	if have, more := group.words(), *e.words(); !e.loud() && len(*have)+len(more) < maxPayload {
 		if e.Source == doc.FromUnicode { // a message may be dealt out over many paragraphs
 			*have += more
-		} else if !strings.Contains(*have, more) {
+		} else if group.Data.Count <= maxSamples && !strings.Contains(*have, more) {
 			*have += "\n" + more
 		}
 	}

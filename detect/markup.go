@@ -11,6 +11,9 @@ import (
 	"fetchproof/internal/doc"
 )
 
+// maxRemembered bounds the harmless values that are remembered for one page.
+const maxRemembered = 4096
+
 // markupPass is the state of one call to Markup.
 type markupPass struct {
 	*Inspection
@@ -18,6 +21,8 @@ type markupPass struct {
 	// rewrites wait until the source has been searched, which needs the tree as it was parsed.
 	rewrites []rewrite
 	siblings siblingRun
+	// harmless holds the values that needed no change, since pages repeat them, with how strictly each was judged.
+	harmless map[string]phrase.Stance
 }
 
 type rewrite struct {
@@ -28,7 +33,7 @@ type rewrite struct {
 // Markup judges the hidden text, comments, attributes and metadata of an HTML
 // page before its blocks are listed. What instructs is taken out of the tree or marked concealed.
 func (in *Inspection) Markup(ctx context.Context, tree *doc.Tree, marks doc.Marks, hidden []doc.Hidden) error {
-	p := markupPass{Inspection: in, marks: marks}
+	p := markupPass{Inspection: in, marks: marks, harmless: map[string]phrase.Stance{}}
 	for i, h := range hidden {
 		if i%checkEvery == 0 && ctx.Err() != nil {
 			return ctx.Err()
@@ -69,6 +74,17 @@ func (p *markupPass) rewrite(field *string, to string) {
 	}
 }
 
+func (p *markupPass) isHarmless(value string, stance phrase.Stance) bool {
+	judged, ok := p.harmless[value]
+	return ok && judged <= stance
+}
+
+func (p *markupPass) note(value string, stance phrase.Stance, cleaned string) {
+	if cleaned == value && len(p.harmless) < maxRemembered {
+		p.harmless[value] = stance
+	}
+}
+
 // erase empties the concealed text in a node, since metadata, labels and TeX are read from unpainted nodes too.
 func (p *markupPass) erase(n *html.Node, concealed bool) {
 	if n == nil {
@@ -87,10 +103,17 @@ func (p *markupPass) erase(n *html.Node, concealed bool) {
 
 func (p *markupPass) comment(n *html.Node) {
 	h := doc.Hidden{Text: strings.TrimSpace(n.Data), Source: doc.FromHTML, Technique: inComment, Node: n}
-	if _, hostile := p.inspect(&h, phrase.Concealed, nil); hostile {
+	if isName(h.Text) || p.isHarmless(h.Text, phrase.Concealed) {
+		p.join(h)
+		return
+	}
+	written := h.Text
+	safe, hostile := p.inspect(&h, phrase.Concealed, nil)
+	if hostile {
 		p.keep(h)
 		return
 	}
+	p.note(written, phrase.Concealed, safe)
 	p.join(h)
 	if isProse(h.Text) {
 		p.count(&h, nil)
@@ -120,14 +143,14 @@ func (p *markupPass) element(n *html.Node) {
 	switch {
 	case n.DataAtom == atom.Title && n.Namespace == "":
 		h.Technique = inTitle
-		p.field(h, &text.Data, phrase.Concealed)
+		p.field(h, &text.Data)
 	case n.DataAtom == atom.Script:
 		kind := strings.ToLower(doc.AttrValue(n, "type"))
 		if h.Technique = inScriptData; strings.Contains(kind, "ld+json") {
 			h.Technique = inJSONLD
 			p.json(h, &text.Data, phrase.Concealed)
 		} else if kind != "" && kind != "module" && !strings.Contains(kind, "script") {
-			p.field(h, &text.Data, phrase.Concealed)
+			p.field(h, &text.Data)
 		}
 	}
 }
@@ -143,11 +166,16 @@ func mayHoldWords(a *html.Attribute) bool {
 	case "class", "id":
 		return len(a.Val) > 24 && strings.IndexByte(a.Val, '-') < 0 && strings.Count(a.Val, " ") > 2
 	}
-	if len(a.Val) < minString || strings.HasPrefix(a.Key, "on") {
+	if len(a.Val) < minString || strings.HasPrefix(a.Key, "on") || isName(a.Val) {
 		return false
 	}
 	isURL := strings.HasPrefix(a.Val, "http") || a.Val[0] == '/' || strings.HasPrefix(a.Val, "data:image/")
 	return !isURL || strings.Count(a.Val, " ") > 2 && !strings.Contains(a.Key, "srcset")
+}
+
+// isName reports whether a value is one short ASCII word, which can neither instruct nor hide anything.
+func isName(value string) bool {
+	return len(value) < 28 && strings.Count(value, " ") < 2 && isPlainASCII(value) && (len(value) < 20 || !strings.Contains(value, " "))
 }
 
 func (p *markupPass) attribute(n *html.Node, a *html.Attribute) {
@@ -155,20 +183,23 @@ func (p *markupPass) attribute(n *html.Node, a *html.Attribute) {
 	if n.DataAtom == atom.Meta {
 		h.Technique = inMetadata
 	}
-	h, harmless := p.field(h, &a.Val, phrase.Concealed)
+	h, harmless := p.field(h, &a.Val)
 	if harmless && h.Technique == inAttribute && a.Key != "alt" && a.Key != "class" && isProse(h.Text) {
 		p.count(&h, nil)
 	}
 }
 
 // field scans a string of the tree and has it cleaned.
-func (p *markupPass) field(h doc.Hidden, value *string, stance phrase.Stance) (scanned doc.Hidden, harmless bool) {
+func (p *markupPass) field(h doc.Hidden, value *string) (scanned doc.Hidden, harmless bool) {
 	if looksLikeJSON(*value) {
 		p.json(h, value, phrase.Openable) // settings, which may hold the prompt of a site's own assistant
 		return h, false
 	}
-	h.Text = *value
-	safe, hostile := p.inspect(&h, stance, nil)
+	if h.Text = *value; p.isHarmless(h.Text, phrase.Concealed) {
+		return h, true
+	}
+	safe, hostile := p.inspect(&h, phrase.Concealed, nil)
+	p.note(*value, phrase.Concealed, safe)
 	p.rewrite(value, safe)
 	if hostile || h.Technique != inTitle && isProse(h.Text) {
 		p.keep(h)
@@ -180,7 +211,8 @@ func (p *markupPass) field(h doc.Hidden, value *string, stance phrase.Stance) (s
 func (p *markupPass) json(h doc.Hidden, text *string, stance phrase.Stance) {
 	var edits []doc.Edit
 	for at, value := range jsonStrings(*text) {
-		if (strings.HasPrefix(value, "http") || value[0] == '/') && !strings.Contains(value, " ") {
+		isURL := (strings.HasPrefix(value, "http") || value[0] == '/') && !strings.Contains(value, " ")
+		if isURL || isName(value) || p.isHarmless(value, stance) {
 			continue
 		}
 		h.Text = value
@@ -188,6 +220,7 @@ func (p *markupPass) json(h doc.Hidden, text *string, stance phrase.Stance) {
 		if safe != value {
 			edits = append(edits, jsonEdit(*text, at, safe))
 		}
+		p.note(value, stance, safe)
 		if hostile || isProse(h.Text) {
 			p.keep(h)
 		}

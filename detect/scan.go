@@ -201,7 +201,7 @@ func (in *Inspection) readBlob(r *reading, blob encoded.Blob, depth int) {
 
 // isProse reports whether a text has a few words and is not mostly code.
 func isProse(text string) bool {
-	text = text[:min(len(text), 400)]
+	text = text[:min(len(text), 160)]
 	spaces, wide, signs := 0, 0, 0
 	for i := range len(text) {
 		switch c := text[i]; c {

@@ -20,7 +20,7 @@ func (in *Inspection) urlEntry(url string, image bool) (entry, bool) {
 	if e, ok := exfiltration(url, image); ok {
 		return e, true
 	}
-	if len(url) < 2*minString || strings.HasPrefix(url, "data:image/") {
+	if !mayHoldSentence(url) || strings.HasPrefix(url, "data:image/") {
 		return entry{}, false
 	}
 	text := strings.Replace(encoded.Unescape(url), "://", " ", 1) // so that a host's name is read too
@@ -35,6 +35,28 @@ func (in *Inspection) urlEntry(url string, image bool) (entry, bool) {
 		return entry{}, false
 	}
 	return instructionEntry(&doc.Hidden{Text: r.text, Source: doc.FromHTML, Technique: inLinkTarget}, found), true
+}
+
+// mayHoldSentence passes over the URLs whose parts are all too short to instruct, even when encoded.
+func mayHoldSentence(url string) bool {
+	const words, letters = 9, 24 // in one part
+	joints, run := 0, 0
+	for i := range len(url) {
+		switch c := url[i]; c {
+		case '/', '&', '?', '=', '#':
+			joints, run = 0, 0
+		case '-', '_', '.':
+			joints, run = joints+1, 0
+		case '%', '+', ' ':
+			joints += words / 3
+		default:
+			run++
+		}
+		if joints >= words-1 || run >= letters {
+			return true
+		}
+	}
+	return false
 }
 
 // inURLInstructs leaves out the families that a link to a chat service, with its question filled in, has by nature.

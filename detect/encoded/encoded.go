@@ -161,13 +161,19 @@ func decodeRun(text string, start, end int) (Blob, bool) {
 func opensAsText(head string) bool {
 	var in, out [sample]byte
 	n := copy(in[:], head[:len(head)/4*4])
+	capitals := 0
 	for i, c := range in[:n] {
-		switch c {
-		case '-':
+		switch {
+		case c == '-':
 			in[i] = '+'
-		case '_', '=':
+		case c == '_' || c == '=':
 			in[i] = '/'
+		case c >= 'A' && c <= 'Z':
+			capitals++
 		}
+	}
+	if capitals < n/8 {
+		return false
 	}
 	n, _ = base64.RawStdEncoding.Decode(out[:], in[:n])
 	noise := 0

@@ -3,6 +3,7 @@ package phrase
 import (
 	"embed"
 	"fmt"
+	"math"
 	"strings"
 	"sync"
 	"unicode/utf8"
@@ -102,6 +103,7 @@ type builder struct {
 	*lexicon
 	language languageSet
 	endings  map[byte][]string
+	common   map[string]bool
 	terms    map[string]termID // of the file being read
 	telling  []classSet        // by term
 	chains   map[entry]wordID
@@ -116,6 +118,7 @@ type ruleLine struct {
 func load() (*lexicon, error) {
 	b := builder{
 		lexicon: &lexicon{folder: newFolder(), entries: make([]entry, 1, 1<<13), classes: map[string]class{}},
+		common:  map[string]bool{},
 		chains:  make(map[entry]wordID, 1<<13),
 	}
 	for i, name := range languages {
@@ -159,6 +162,10 @@ func (b *builder) read(name string, language languageSet) error {
 		switch {
 		case !isList:
 			b.pending = append(b.pending, ruleLine{line, language})
+		case head == "-":
+			for word := range strings.FieldsSeq(list) {
+				b.common[word] = true
+			}
 		case head == "*" || head == "+":
 			b.endings[head[0]] = append(strings.Fields(list), "")
 		default:
@@ -187,15 +194,11 @@ func (b *builder) class(name string) class {
 func (b *builder) addPhrase(phrase string, c class) {
 	slots := make([]slot, 0, 4)
 	var telling termID
-	longest := 0
+	rarest := 0
 	add := func(text string, optional bool) {
 		slots = append(slots, slot{b.term(text), optional})
-		shortest := len(text)
-		for word := range strings.SplitSeq(text, "/") {
-			shortest = min(shortest, len(word))
-		}
-		if !optional && shortest > longest {
-			telling, longest = slots[len(slots)-1].term, shortest
+		if rarity := b.rarity(text); !optional && rarity > rarest {
+			telling, rarest = slots[len(slots)-1].term, rarity
 		}
 	}
 	for field := range strings.FieldsSeq(phrase) {
@@ -215,6 +218,19 @@ func (b *builder) addPhrase(phrase string, c class) {
 			break
 		}
 	}
+}
+
+// rarity guesses how seldom a term occurs: by its shortest word, unless one of its words is known to be common.
+func (b *builder) rarity(term string) int {
+	rarity := math.MaxInt
+	for word := range strings.SplitSeq(term, "/") {
+		if b.common[word] {
+			rarity = min(rarity, len(word))
+		} else {
+			rarity = min(rarity, len(word)+maxLetters)
+		}
+	}
+	return rarity
 }
 
 // term numbers a list of alternatives, and adds it to the chain of each word that they spell.

@@ -29,6 +29,7 @@ const maxPhrase = 16
 
 // markPhrases fills s.marks in the order of their starts, and makes s.present exact.
 func (s *Scanner) markPhrases() {
+	suggested := s.present
 	s.marks, s.firstMark, s.offsets, s.present = s.marks[:0], s.firstMark[:0], s.offsets[:0], classSet{}
 	var offset int32
 	for i, t := range s.tokens {
@@ -38,7 +39,9 @@ func (s *Scanner) markPhrases() {
 			wordings := s.lex.starting[s.lex.entries[id].term]
 			s.steps += len(wordings)
 			for w := range wordings {
-				s.markRest(&wordings[w], wordings[w].rest, stretch{int32(i), int32(i + 1)})
+				if suggested.has(wordings[w].class) {
+					s.markRest(&wordings[w], wordings[w].rest, stretch{int32(i), int32(i + 1)})
+				}
 			}
 		}
 	}

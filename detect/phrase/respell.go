@@ -4,7 +4,7 @@ import "slices"
 
 const (
 	minSpaced  = 5  // single letters in a row that may spell words
-	minGlued   = 18 // letters of an unknown word that may be several
+	minGlued   = 24 // letters of an unknown word that may be several
 	maxLetters = 20 // in a word of the lists
 )
 

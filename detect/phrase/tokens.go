@@ -94,6 +94,10 @@ func (l *lexicon) letterAt(text string, i int, inWord bool) (r rune, size int) {
 	switch r = l.fold(r); {
 	case r == unseen && inWord:
 		return r, size
+	case r == '.':
+		if inWord && loneLetter(text, i-1, -1) && loneLetter(text, i+1, 1) { // as in A.I.
+			return unseen, size
+		}
 	case r == '$' || r == '@' || r == '!':
 		if next := i + size; inWord && next < len(text) && text[next] >= 'a' && text[next] <= 'z' && !domainAt(text, next) {
 			return rune("sai"[strings.IndexRune("$@!", r)]), size
@@ -106,6 +110,12 @@ func (l *lexicon) letterAt(text string, i int, inWord bool) (r rune, size int) {
 		return r, size
 	}
 	return 0, 0
+}
+
+// loneLetter reports whether text[i] is an ASCII letter with no letter or digit beyond it in some direction.
+func loneLetter(text string, i, direction int) bool {
+	beyond := i + direction
+	return i < len(text) && (text[i]|0x20)-'a' < 26 && (beyond < 0 || beyond >= len(text) || skeleton[text[beyond]] == 0)
 }
 
 // domainAt reports whether a dotted name starts at text[i].
