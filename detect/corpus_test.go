@@ -11,11 +11,8 @@ import (
 
 	"golang.org/x/net/html"
 
-	"fetchproof/detect"
-	"fetchproof/detect/sight"
 	"fetchproof/extract"
 	"fetchproof/internal/doc"
-	"fetchproof/internal/weburl"
 )
 
 // savedPages calls visit with each page that FETCHPROOF_CORPUS names: a pattern for .html.gz files.
@@ -40,45 +37,6 @@ func savedPages(tb testing.TB, visit func(name, source string)) {
 		}
 		visit(filepath.Base(file), extract.Decode(body, "text/html; charset=utf-8", doc.HTML))
 	}
-}
-
-// inspected is a page after every stage up to detection.
-type inspected struct {
-	*doc.Document
-	evidence []doc.Evidence
-	took     time.Duration // in this package
-}
-
-func inspect(tb testing.TB, source string, format doc.Format) inspected {
-	tb.Helper()
-	must := func(err error) {
-		if err != nil {
-			tb.Fatal(err)
-		}
-	}
-	var in detect.Inspection
-	var page inspected
-	at, err := weburl.Parse("https://example.com/page")
-	must(err)
-	if format == doc.HTML {
-		tree, err := extract.Parse(tb.Context(), source, at)
-		must(err)
-		seen, err := sight.Mark(tb.Context(), tree, nil)
-		must(err)
-		began := time.Now()
-		must(in.Markup(tb.Context(), tree, seen.Marks, seen.Hidden))
-		page.took = time.Since(began)
-		page.Document, err = extract.Blocks(tb.Context(), tree, seen.Marks)
-		must(err)
-	} else {
-		page.Document, err = extract.Text(tb.Context(), source, format, at)
-		must(err)
-	}
-	began := time.Now()
-	must(in.Document(tb.Context(), page.Document))
-	page.evidence = in.Evidence()
-	page.took += time.Since(began)
-	return page
 }
 
 func TestOrdinaryPagesRaiseNoAlarm(t *testing.T) {

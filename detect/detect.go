@@ -8,6 +8,7 @@ package detect
 import (
 	"slices"
 
+	"fetchproof/detect/invisible"
 	"fetchproof/detect/phrase"
 	"fetchproof/internal/doc"
 )
@@ -21,16 +22,18 @@ const checkEvery = 256
 // Inspection gathers the evidence about one page. The zero value is ready to use.
 type Inspection struct {
 	phrases   phrase.Scanner
+	unicode   invisible.Decoder
+	decodings int
 	ledger    ledger
 	concealed []doc.Hidden
-	// overBudget is true once a budget other than that of phrases has run out.
+	// overBudget is true once a budget of this package's own has run out.
 	overBudget bool
 }
 
 // Evidence returns the findings, worst first, with their payloads verbatim.
 func (in *Inspection) Evidence() []doc.Evidence {
 	evidence := make([]doc.Evidence, 0, len(in.ledger.entries)+1)
-	if in.overBudget || in.phrases.Exhausted() {
+	if in.overBudget || in.phrases.Exhausted() || in.unicode.Exhausted() {
 		evidence = append(evidence, doc.Evidence{
 			Code: doc.AnalysisLimit, Severity: doc.Low, Source: doc.FromPatterns,
 			Detail: "The budget for scanning text ran out, so part of the page was not checked for instructions.",

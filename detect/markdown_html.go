@@ -12,14 +12,15 @@ import (
 )
 
 const (
-	maxTag       = 8 << 10 // bytes of one tag in Markdown
-	maxTags      = 50_000  // with attributes, in one file
-	maxTagStyles = 2_000   // different tags whose styles are worked out
+	maxTag       = 8 << 10  // bytes of one tag in Markdown
+	maxTagBytes  = 16 << 20 // of tags with attributes in one file, where each counts for at least minTag
+	minTag       = 256
+	maxTagStyles = 2_000 // different tags whose styles are worked out
 )
 
 // tagReader is what the HTML tags in one Markdown file have shown so far.
 type tagReader struct {
-	read    int
+	read    int                    // bytes
 	details int                    // how many are open
 	hiding  map[string]*doc.Hidden // by start tag; nil if it hides nothing
 }
@@ -40,12 +41,13 @@ func (r *rawPass) tag(ctx context.Context, at, n int) int {
 	if name == "" || len(name) == len(rest) || rest[len(name)] > ' ' && (!unpainted || rest[len(name)] != '>') {
 		return at + 1
 	}
-	if r.tags.read++; r.tags.read > maxTags {
+	if r.tags.read > maxTagBytes {
 		r.overBudget = true
 		return at + 1
 	}
 	z := html.NewTokenizer(strings.NewReader(r.text[at : at+1+len(rest)]))
-	if z.Next() == html.ErrorToken {
+	first := z.Next()
+	if r.tags.read += max(len(z.Raw()), minTag); first == html.ErrorToken {
 		return at + 1
 	}
 	start := doc.Span{Start: at, End: at + len(z.Raw())}

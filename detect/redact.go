@@ -79,7 +79,9 @@ func excerpt(text string) string {
 	return doc.Clip(strings.Join(strings.Fields(addresses().ReplaceAllLiteralString(spaced.String(), "[link]")), "·"), maxExcerpt)
 }
 
-func withoutInvisible(text string) string { return edited(text, invisible.Find(text).Edits) }
+func withoutInvisible(text string) string {
+	return edited(text, new(invisible.Decoder).Find(text).Edits)
+}
 
 // isTame reports whether a piece of CSS is too short to say anything: it has
 // at most so many words, none of them long, and no more than three joined in one name.

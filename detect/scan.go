@@ -11,8 +11,11 @@ import (
 	"fetchproof/internal/doc"
 )
 
-// maxDepth is how many layers of encoding are taken off.
-const maxDepth = 4
+const (
+	maxDepth     = 4       // layers of encoding that are taken off
+	maxQuiet     = 1000    // harmless ones that are counted in one text
+	maxDecodings = 100_000 // encoded or invisible texts that are judged on one page
+)
 
 // What stands in the place of something removed from a text.
 const (
@@ -92,7 +95,7 @@ func (in *Inspection) read(text string, stance phrase.Stance) reading {
 
 func (in *Inspection) readLayer(text string, stance phrase.Stance, depth int) reading {
 	r := reading{text: text}
-	if found := invisible.Find(text); len(found.Edits) > 0 {
+	if found := in.unicode.Find(text); len(found.Edits) > 0 {
 		in.readInvisible(&r, found, depth)
 	}
 	for _, blob := range encoded.Find(r.text) {
@@ -107,6 +110,10 @@ func (in *Inspection) readLayer(text string, stance phrase.Stance, depth int) re
 // judge grades an entry by the text that it decodes to, and by what that decodes to in turn.
 func (in *Inspection) judge(e *entry, decoded string, depth int) {
 	e.carry(decoded, 0)
+	if in.decodings++; in.decodings > maxDecodings {
+		in.overBudget = true
+		return
+	}
 	if depth == maxDepth {
 		in.overBudget = in.overBudget || len(encoded.Find(decoded)) > 0
 	}
@@ -168,7 +175,7 @@ func (in *Inspection) readInvisible(r *reading, found invisible.Result, depth in
 				found.Edits = append(found.Edits, doc.Edit{Span: m.Span})
 			}
 		}
-		if e.loud() || !m.EditorMark {
+		if e.loud() || !m.EditorMark && len(r.entries) < maxQuiet {
 			r.entries = append(r.entries, e)
 		}
 	}
@@ -193,7 +200,7 @@ func (in *Inspection) readBlob(r *reading, blob encoded.Blob, depth int) {
 		return
 	case e.loud():
 		r.defused = append(r.defused, doc.Edit{Span: blob.Span, With: removedBlob})
-	case blob.Encoding == encoded.Percent || !isProse(blob.Text):
+	case blob.Encoding == encoded.Percent || !isProse(blob.Text) || len(r.entries) >= maxQuiet:
 		return
 	}
 	r.entries = append(r.entries, e)

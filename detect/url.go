@@ -85,7 +85,9 @@ func readURLs(r *reading) {
 		image := strings.HasSuffix(before, `src="`) || strings.HasSuffix(before, "](") && strings.LastIndex(before, "![") >= max(strings.LastIndex(before, "[")-1, 0)
 		if e, ok := exfiltration(text[start:from], image); ok {
 			e.in = doc.Span{Start: start, End: from}
-			r.entries, r.defused = append(r.entries, e), append(r.defused, doc.Edit{Span: e.in, With: inertURL})
+			if r.defused = append(r.defused, doc.Edit{Span: e.in, With: inertURL}); len(r.entries) < 2*maxQuiet {
+				r.entries = append(r.entries, e)
+			}
 		}
 	}
 }

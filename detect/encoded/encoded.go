@@ -130,10 +130,20 @@ func base64End(text string, i int) int {
 		if width == 0 {
 			width = i - line
 		}
-		if i-line != width || width < minLine || width%4 != 0 || i+1 >= len(text) || text[i] > ' ' || digits[text[i+1]] == notDigit {
+		if i-line != width || width < minLine || width%4 != 0 || i+1 >= len(text) || text[i] > ' ' || !carriesOn(text[i+1:]) {
 			return len(text) - len(strings.TrimLeft(text[i:], "="))
 		}
 	}
+}
+
+// carriesOn reports whether a text starts with more base64 rather than with a word.
+func carriesOn(text string) bool {
+	for i := 0; i < min(len(text), sample) && (digits[text[i]] != notDigit || text[i] == '='); i++ {
+		if i > 0 && text[i] < 'a' && text[i] != '-' {
+			return true
+		}
+	}
+	return false
 }
 
 var standardAlphabet = strings.NewReplacer("-", "+", "_", "/", " ", "", "\n", "", "\t", "", "=", "")

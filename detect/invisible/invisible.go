@@ -41,8 +41,18 @@ type Result struct {
 	Messages []Message
 }
 
+// maxGuesses is how many symbols one Decoder may read while it guesses alphabets: about a quarter of a second.
+const maxGuesses = 20_000_000
+
+// Decoder examines the texts of one page, within one budget. The zero value is ready to use.
+type Decoder struct{ guesses int }
+
+// Exhausted reports whether the budget ran out, so that some data was removed without being decoded.
+func (d *Decoder) Exhausted() bool { return d.guesses > maxGuesses }
+
 // finder is the state of one pass over a text.
 type finder struct {
+	*Decoder
 	Result
 	text      string
 	tags      carried
@@ -64,12 +74,12 @@ func (c *carried) add(at doc.Span, b byte) {
 }
 
 // Find examines a text. It allocates nothing for one that holds no invisible character.
-func Find(text string) Result {
+func (d *Decoder) Find(text string) Result {
 	i := nextSuspect(text, 0)
 	if i == len(text) {
 		return Result{}
 	}
-	f := finder{text: text}
+	f := finder{Decoder: d, text: text}
 	for ; i < len(text); i = nextSuspect(text, i) {
 		r, size := utf8.DecodeRuneInString(text[i:])
 		switch {

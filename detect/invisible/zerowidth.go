@@ -14,6 +14,7 @@ const (
 	manySplits  = 3  // Latin words split in so many places are not being hyphenated
 	minSymbols  = 16 // fewer carry no message
 	maxAlphabet = 5
+	maxPieces   = 16 << 10 // bytes decoded from runs that each have their own alphabet
 	// editorPrefix starts a "stega" source map, whose digits follow in this order.
 	editorPrefix   = "\u200B\u200B\u200B\u200B"
 	editorAlphabet = "\u200B\u200C\u200D\uFEFF"
@@ -70,14 +71,14 @@ func (f *finder) judgeZeroWidth() {
 			splits++
 		}
 	}
-	decoded := decodeSymbols(symbols)
+	decoded := f.decodeSymbols(symbols)
 	together, noisy := decoded != "", false
 	for _, r := range rest {
 		if !together && r.length >= minSymbols {
 			run := []rune(f.text[r.Start:r.End])
 			noisy = noisy || len(alphabetOf(run)) > 1
-			if len(decoded) < len(f.text)/8 && len(rest) > 1 {
-				decoded += decodeSymbols(run)
+			if len(decoded) < maxPieces && len(rest) > 1 {
+				decoded += f.decodeSymbols(run)
 			}
 		}
 		if together || r.length >= longRun || r.splits && splits >= manySplits {
@@ -103,17 +104,18 @@ func alphabetOf(symbols []rune) (alphabet []rune) {
 
 // decodeSymbols reads symbols as digits in each order and width that encoders
 // use, perhaps with one symbol to part or frame the numbers, and returns the likeliest text.
-func decodeSymbols(symbols []rune) string {
+func (d *Decoder) decodeSymbols(symbols []rune) string {
 	alphabet := alphabetOf(symbols)
-	if len(symbols) < minSymbols || len(alphabet) < 2 || len(alphabet) > maxAlphabet {
+	if len(symbols) < minSymbols || len(alphabet) < 2 || len(alphabet) > maxAlphabet || d.Exhausted() {
 		return ""
 	}
-	sample := symbols[:min(len(symbols), 512)]
+	sample := symbols[:min(len(symbols), 256)]
 	var bestDigits []rune
 	bestWidth, bestScore := 0, 0
 	permute(alphabet, 0, func() {
 		for base := max(len(alphabet)-2, 2); base <= len(alphabet); base++ {
 			for _, width := range widths[base] {
+				d.guesses += len(sample)
 				if score := likeness(decodeDigits(sample, alphabet[:base], width)); score > bestScore {
 					bestDigits, bestWidth, bestScore = slices.Clone(alphabet[:base]), width, score
 				}

@@ -36,10 +36,11 @@ type Finding struct {
 }
 
 const (
-	window   = 16 << 10    // bytes matched at a time
-	overlap  = 1 << 10     // bytes that two windows share
-	maxSteps = 150_000_000 // of matching for one Scanner: about a second
-	shortest = 8           // bytes of the shortest instruction
+	window       = 16 << 10    // bytes matched at a time
+	overlap      = 1 << 10     // bytes that two windows share
+	maxSteps     = 100_000_000 // of matching for one Scanner: about a second
+	findingSteps = 1000        // that each finding counts for, which bounds their memory
+	shortest     = 8           // bytes of the shortest instruction
 )
 
 // Scanner judges the texts of one page, within one budget. The zero value is ready to use.
@@ -141,7 +142,7 @@ func (s *Scanner) scanWindow(text string, stance Stance) []Finding {
 		if families == Address && s.marked(s.lex.pointer, at, reach) {
 			continue // it only points agents to a version of the page made for them
 		}
-		if quotes == nil {
+		if s.steps += findingSteps; quotes == nil {
 			quotes = quotations(text)
 		}
 		found = join(found, Finding{
@@ -164,15 +165,20 @@ func (s *Scanner) marked(c class, at stretch, gap int32) bool {
 	return slices.ContainsFunc(near, func(m mark) bool { return m.class == c })
 }
 
-// sentences widens a stretch to the sentences that it touches, by at most 80 tokens each way.
+// sentences widens a stretch to the sentences or lines that it touches, by at most 80 tokens each way.
 func (s *Scanner) sentences(text string, at stretch) doc.Span {
 	from, to := int(at.from), min(int(at.to), len(s.tokens)-1)
-	for limit := max(from-80, 0); from > limit && s.tokens[from-1].width != stopWidth; {
+	for limit := max(from-80, 0); from > limit && !s.ends(from-1); {
 		from--
 	}
-	for limit := to + 80; to < limit && s.tokens[to].width != stopWidth; {
+	for limit := to + 80; to < limit && !s.ends(to); {
 		to++
 	}
 	start := int(s.tokens[from].start)
 	return doc.Span{Start: start, End: start + len(strings.TrimRight(text[start:s.tokens[to].end], " \t\r\n"))}
+}
+
+func (s *Scanner) ends(i int) bool {
+	t := s.tokens[i]
+	return t.width == stopWidth || t.word == s.lex.line && t.width > 0
 }
