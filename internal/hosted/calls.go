@@ -85,7 +85,7 @@ func (g meteredGate) Enter(ctx context.Context, host string) (leave func(), err 
 	if leave, err = g.hosts.Enter(ctx, host); err != nil {
 		return nil, err
 	}
-	if err := exchangeOf(ctx).ticket.Take(ctx, requestBytes); err != nil {
+	if err := exchangeOf(ctx).ticket.Borrow(ctx, requestBytes); err != nil {
 		leave()
 		return nil, err
 	}

@@ -1,6 +1,7 @@
 package limits
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -14,8 +15,8 @@ import (
 
 const (
 	hostPatience = 10 * time.Second
-	// leaseLife frees the places of a replica that died. No call lasts as long.
-	leaseLife = time.Minute
+	// A place that is not renewed is soon free: its replica may have died, or lost Redis for a moment.
+	leaseLife, leaseRenewal = 3 * time.Second, time.Second
 )
 
 // Hosts caps the requests at a time to any one target host, so that
@@ -81,13 +82,23 @@ func (h *Hosts) part(host string) {
 }
 
 const (
-	// rankScript puts a ticket in the line of all replicas, once, and returns how many stand before it.
+	// rankScript puts a ticket in the line of all replicas or renews it, and returns how many
+	// stand before it. The line maps each ticket to when it came and when it lapses.
 	rankScript = redisNow + `
-redis.call('ZREMRANGEBYSCORE', KEYS[1], 0, now - ARGV[2] * 1000)
-redis.call('ZADD', KEYS[1], 'NX', now, ARGV[1])
+local came = tonumber(string.match(redis.call('HGET', KEYS[1], ARGV[1]) or '', '^%d+')) or now
+redis.call('HSET', KEYS[1], ARGV[1], string.format('%.0f %.0f', came, now + ARGV[2] * 1000))
 redis.call('PEXPIRE', KEYS[1], ARGV[2])
-return redis.call('ZRANK', KEYS[1], ARGV[1])`
-	leaveScript = `return redis.call('ZREM', KEYS[1], ARGV[1])`
+local line, ahead = redis.call('HGETALL', KEYS[1]), 0
+for i = 1, #line, 2 do
+	local theirs, lapses = string.match(line[i + 1], '(%d+) (%d+)')
+	if tonumber(lapses) < now then
+		redis.call('HDEL', KEYS[1], line[i])
+	elseif tonumber(theirs) < came then
+		ahead = ahead + 1
+	end
+end
+return ahead`
+	leaveScript = `return redis.call('HDEL', KEYS[1], ARGV[1])`
 )
 
 // lease waits for a place in the line that all replicas share, first come first served.
@@ -96,21 +107,31 @@ func (h *Hosts) lease(ctx context.Context, host string, giveUp time.Time) (end f
 		return func() {}, nil
 	}
 	key, ticket := "host "+host, rand.Text()
-	end = func() { h.shared.run(ctx, leaveScript, key, ticket) }
-	for pause := time.Millisecond; ; pause = min(2*pause, 50*time.Millisecond) {
-		ahead, ok := h.shared.run(ctx, rankScript, key, ticket, leaseLife.Milliseconds())
-		if !ok || ahead < int64(h.places) {
-			return end, nil
-		}
-		if time.Now().After(giveUp) {
-			end()
-			return nil, errNoTurn
-		}
-		select {
-		case <-time.After(pause):
-		case <-ctx.Done():
-			end()
-			return nil, ctx.Err()
+	rank := func() int64 { // 0 without Redis
+		ahead, _ := h.shared.run(ctx, rankScript, key, ticket, leaseLife.Milliseconds())
+		return ahead
+	}
+	leave := func() { h.shared.run(ctx, leaveScript, key, ticket) }
+	for pause := time.Millisecond; rank() >= int64(h.places); pause = min(2*pause, 50*time.Millisecond) {
+		time.Sleep(pause)
+		if ctx.Err() != nil || time.Now().After(giveUp) {
+			leave()
+			return nil, cmp.Or(ctx.Err(), errNoTurn)
 		}
 	}
+	stop := make(chan struct{})
+	go func() {
+		for {
+			select {
+			case <-time.After(leaseRenewal):
+				rank()
+			case <-stop:
+				return
+			}
+		}
+	}()
+	return func() {
+		stop <- struct{}{} // waits for a renewal under way, which would put the ticket back
+		leave()
+	}, nil
 }

@@ -159,6 +159,22 @@ func TestReplicasShareTheHostCapAndOutliveRedis(t *testing.T) {
 	}
 }
 
+func TestOnlyALivingReplicaKeepsItsPlace(t *testing.T) {
+	t.Parallel()
+	redis := startRedis(t)
+	dying := redis.replica()
+	defer must(NewHosts(1, redis.replica()).Enter(t.Context(), "held.example"))()
+	defer must(NewHosts(1, dying).Enter(t.Context(), "lost.example"))()
+	dying.Close()
+
+	other := NewHosts(1, redis.replica())
+	must(other.Enter(t.Context(), "lost.example"))()
+	ctx, cancel := context.WithTimeout(t.Context(), 200*time.Millisecond)
+	defer cancel()
+	_, err := other.Enter(ctx, "held.example")
+	wantRefusal(t, err, HostBusy)
+}
+
 func TestReplicasShareClaims(t *testing.T) {
 	redis := startRedis(t)
 	one, two := NewClaims(redis.replica()), NewClaims(redis.replica())

@@ -15,7 +15,9 @@ const (
 	ordinaryBytes = 6 << 20
 	// What analysing and answering need: for any page, for each byte of it, and for each tag or line.
 	pageCost, byteCost, markCost = 256 << 10, 16, 600
-	analysisPatience             = 10 * time.Second
+	// sheetCost is what each byte of a stylesheet counts for in the pool.
+	sheetCost        = 2
+	analysisPatience = 10 * time.Second
 )
 
 // Work bounds the calls and the memory in flight on this replica.
@@ -100,8 +102,20 @@ func (t *Ticket) Hold(n int) error {
 	return nil
 }
 
-// Take holds n bytes until ctx ends, which for a fetched body is when it is closed.
+// Take counts n more bytes of a fetched body. What a page loads during its
+// analysis is a stylesheet, which is parsed and kept, and so stays counted.
 func (t *Ticket) Take(ctx context.Context, n int) error {
+	t.work.mu.Lock()
+	analysing := len(t.leave) > 0
+	t.work.mu.Unlock()
+	if analysing {
+		return t.Hold(sheetCost * n)
+	}
+	return t.Borrow(ctx, n)
+}
+
+// Borrow holds n bytes until ctx ends, which for a request to a site is when its body is closed.
+func (t *Ticket) Borrow(ctx context.Context, n int) error {
 	if err := t.Hold(n); err != nil {
 		return err
 	}

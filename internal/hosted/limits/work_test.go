@@ -93,6 +93,21 @@ func TestDenseMarkupWeighsMoreThanProse(t *testing.T) {
 	}
 }
 
+func TestStylesheetsStayCountedOnceRead(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		work := NewWork(1, 1024*mib)
+		ticket := work.Ticket()
+		wantOK(t, ticket.Analyse(t.Context(), nil))
+		sheet, closeSheet := context.WithCancel(t.Context())
+		wantOK(t, ticket.Take(sheet, mib))
+		closeSheet()
+		synctest.Wait()
+		if held := work.Usage().Bytes; held < mib {
+			t.Errorf("%d bytes are counted", held)
+		}
+	})
+}
+
 func TestEndedCallsHoldNothing(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		work := NewWork(1, 256*mib)
