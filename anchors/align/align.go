@@ -63,6 +63,7 @@ type Finding struct {
 	Scattered  bool     // the parts are out of order, or too far apart
 	Edited     bool     // words in square brackets were taken as an editor's
 	Denial     doc.Span // the words that make a ContextChange
+	Struck     bool     // or the page strikes the passage through
 	HiddenOnly bool     // only concealed text has the words
 }
 

@@ -123,6 +123,10 @@ func (h *haystack) judge(parts []*needle, chain []*match) Finding {
 				f.add(wording.ContextChange)
 				f.Denial = words
 			}
+			if isStruck(h.view, m.page.span(m.found)) {
+				f.add(wording.ContextChange)
+				f.Struck = true
+			}
 			before = m
 		}
 		size := float64(max(1, len(parts[i].tokens)))

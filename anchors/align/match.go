@@ -19,6 +19,8 @@ const (
 	leastNearness   = 0.6  // of two spellings, to earn any credit
 	// leastSubstance is the share of a quote's other words that must agree before its function words count.
 	leastSubstance = 0.4
+	// leastCredit is the fewest words that make half a quote a partial match. Any page has two.
+	leastCredit = 2.5
 	// longestEdit is the most words of the page that an editor's brackets replace, and
 	// the most at an end of a quote whose counterpart on the page is more than a guess.
 	longestEdit = 3
@@ -91,7 +93,7 @@ func alignedMatch(n *needle, page *side, pairs []pair) *match {
 	size, literal := sharedPrefix(page.text[m.Passage.Start:m.Passage.End], n.text)
 	switch {
 	case literal && size == m.Passage.End-m.Passage.Start:
-		m.Similarity, m.Verdict, m.Differences, m.hunks = 1, Exact, nil, nil
+		m.Similarity, m.Verdict, m.Differences, m.hunks, m.changes = 1, Exact, nil, nil, nil
 	case len(m.Differences) == 0 && t.quote > 0:
 		m.Similarity, m.Verdict = 1, Normalized
 	case m.Similarity >= leastClose:
@@ -164,6 +166,9 @@ func (t *tally) similarity() float64 {
 	if t.substanceCredit < leastSubstance*t.substance {
 		share = min(share, t.substanceCredit/t.substance)
 	}
+	if t.credit < leastCredit && share < 0.6 {
+		share = min(share, leastPartial-0.01)
+	}
 	return min(0.99, math.Round(100*share)/100)
 }
 
@@ -182,6 +187,13 @@ func (m *match) agree(p pair, t *tally) {
 func (m *match) differ(hunk pair, t *tally) {
 	quoted, written := m.needle.words(hunk.quote), m.page.words(hunk.page)
 	if len(quoted)+len(written) == 0 {
+		if m.needle.hasWrittenAside(hunk.quote) && m.page.hasWrittenAside(hunk.page) { // size^2 is not size^3
+			m.changes = []wording.Change{wording.NumberChange}
+			m.list(hunk)
+		}
+		return
+	}
+	if all := slices.Concat(quoted, written); len(all) == 1 && all[0].Word == wording.RangeDash { // 10-20 is 10 - 20
 		return
 	}
 	m.hunks = append(m.hunks, hunk)

@@ -10,6 +10,9 @@ import (
 // that "not able" for "unable" is none.
 func (m *match) negates(e pair) bool {
 	l := m.needle.language
+	if differing := slices.Concat(m.needle.words(e.quote), m.page.words(e.page)); len(differing) == 1 && l.IsNegation(differing[0]) {
+		return !m.guessed(e) // even the "not" of "not only"
+	}
 	quoted, written := m.needle.negations(e.quote), m.page.negations(e.page)
 	if m.anyWords(e, func(q, p *wording.Token) bool { return !l.IsNegation(q) && l.Negates(q.Word, p.Word) }) {
 		quoted++

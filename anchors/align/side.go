@@ -1,6 +1,8 @@
 package align
 
 import (
+	"slices"
+
 	"fetchproof/anchors/wording"
 	"fetchproof/internal/doc"
 )
@@ -79,6 +81,11 @@ func (s *side) words(r stretch) []*wording.Token {
 		}
 	}
 	return words
+}
+
+// hasWrittenAside reports whether a stretch has a number that looks like a footnote marker, but was not marked up as one.
+func (s *side) hasWrittenAside(r stretch) bool {
+	return slices.ContainsFunc(s.tokens[r.from:r.to], func(t wording.Token) bool { return t.Aside && t.Kind == wording.Number && t.End > t.Start })
 }
 
 // joined reports whether a passage may not start or end between token i and the one before it:

@@ -68,7 +68,7 @@ func (l Language) isAside(held []Token, attached bool) bool {
 		return attached && len(held[0].Word) == 1 && !held[0].Capital()
 	}
 	return !slices.ContainsFunc(held, func(t Token) bool {
-		return t.Key != "to" && (t.Kind != Number || len(t.Word) > 3 && !strings.Contains(t.Word, ","))
+		return t.Word != RangeDash && (t.Kind != Number || len(t.Word) > 3 && !strings.Contains(t.Word, ","))
 	})
 }
 

@@ -48,19 +48,19 @@ var (
 	latinCodes = []string{"en", "de", "fr", "es", "pt"}
 	telltales  = map[rune]string{'ä': "de", 'ö': "de", 'ü': "de", 'ß': "de", 'è': "fr", 'û': "fr", 'ñ': "es", 'ã': "pt", 'õ': "pt"}
 	lexicons   = map[string]func() *lexicon{}
-	// functionWords is read apart from the lexicons, so that guessing a language loads only one of them.
-	functionWords = sync.OnceValue(func() map[string][]string {
-		codes := map[string][]string{}
-		for _, code := range latinCodes {
-			eachLine(code, func(list, entries string) {
-				if list == "function" {
-					for word := range strings.FieldsSeq(entries) {
-						codes[word] = append(codes[word], code)
-					}
+	// listedWords has a bit for each of latinCodes whose lists hold a word. It is read
+	// apart from the lexicons, so that guessing a language builds only one of them.
+	listedWords = sync.OnceValue(func() map[string]uint8 {
+		words := make(map[string]uint8, 4096)
+		for i, code := range latinCodes {
+			eachLine(code, func(_, entries string) {
+				for entry := range strings.FieldsSeq(entries) {
+					word, _, _ := strings.Cut(entry, "=")
+					words[word] |= 1 << i
 				}
 			})
 		}
-		return codes
+		return words
 	})
 )
 
@@ -100,8 +100,9 @@ func guess(text, likely string) string {
 		case unicode.Is(unicode.Cyrillic, first):
 			votes["ru"]++
 		default:
-			for _, code := range functionWords()[strings.ToLower(word)] {
-				votes[code]++
+			listed := listedWords()[strings.ToLower(word)]
+			for i, code := range latinCodes {
+				votes[code] += float64(listed >> i & 1)
 			}
 			for _, letter := range word {
 				if code := telltales[letter]; code != "" {

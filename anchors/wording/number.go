@@ -54,7 +54,7 @@ func (s *sum) take(w numberWord, unspaced bool) bool {
 	case w.value > 0:
 		s.terms, s.place = append(s.terms, w.value), lowestPlace(w.value)
 	}
-	s.digits, s.single = w.digits, !scale && !w.digits
+	s.digits, s.single = w.digits, !scale && !w.digits && s.place == 1
 	return true
 }
 

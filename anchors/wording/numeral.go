@@ -11,12 +11,13 @@ func (s *scanner) numeral(start int) int {
 	var groups []string
 	var marks []rune
 	end := start
+	listed := start > 0 && s.text[start-1] == ',' && s.last(start-1) != nil && s.last(start-1).digits
 	for {
 		digits, after := s.digits(end)
 		groups, end = append(groups, digits), after
 		mark, next := s.at(end)
 		following, _ := s.digits(next)
-		if following == "" || !separates(mark, groups, marks, following) {
+		if following == "" || listed && mark == ',' || !separates(mark, groups, marks, following) {
 			break
 		}
 		if unicode.IsSpace(mark) {

@@ -117,7 +117,7 @@ func (s *scanner) dash(i, next int, r rune) {
 	number := unicode.IsDigit(following) || (following == '.' || unicode.Is(unicode.Sc, following)) && s.digitAt(after)
 	switch last := s.last(i); {
 	case number && last != nil && last.digits:
-		s.emit(i, next, Symbol, "–").Key = "to" // a range
+		s.emit(i, next, Symbol, RangeDash).Key = "to"
 	case r == '−' || number && s.opens(i):
 		s.emit(i, next, Symbol, "−")
 	}

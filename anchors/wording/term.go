@@ -100,6 +100,10 @@ func (l Language) IsFunction(t *Token) bool {
 // IsNegation reports whether a token negates on its own.
 func (l Language) IsNegation(t *Token) bool { return l.has(t.Word, Negation) }
 
+func (l Language) isUnit(t *Token) bool {
+	return slices.ContainsFunc(l.term([]Token{*t}, 0).Senses, func(s Sense) bool { return s.Kind == UnitChange })
+}
+
 // Terms groups all of some tokens into terms, in order.
 func (l Language) Terms(tokens []Token) []Term {
 	terms := make([]Term, 0, len(tokens))

@@ -21,6 +21,9 @@ const (
 	Symbol             // one that carries meaning, such as % or <
 )
 
+// RangeDash is the Word of the symbol between the numbers of a range.
+const RangeDash = "–"
+
 // Break is what stands between a token and the one before it.
 type Break uint8
 
@@ -83,6 +86,9 @@ func (l Language) Split(tokens []Token, text string, base int) []Token {
 			before = &tokens[len(tokens)-1]
 		}
 		t := raw[i]
+		if t.Aside && !t.Bracketed && t.Break == Glued && before != nil && (t.Word == "2" || t.Word == "3") && l.isUnit(before) {
+			t.Aside = false // square metres
+		}
 		size := l.readNumber(&t, raw[i:], before)
 		var words []string
 		if size == 0 {
