@@ -19,6 +19,8 @@ import (
 	"strings"
 	"sync/atomic"
 	"time"
+
+	"fetchproof/bench/rig"
 )
 
 const hosts = 8
@@ -55,7 +57,7 @@ func run() error {
 	if err := serve(file, &requests); err != nil {
 		return err
 	}
-	contenders := []*contender{{name: "fetchproof", command: []string{*fetchproof, "links", "--allow-only", "--allow-host", "127.0.0.0/28", file}}}
+	contenders := []*contender{{name: "fetchproof", command: append([]string{*fetchproof, "links", file}, rig.Confined...)}}
 	if peer := []string{*lychee, "--include-fragments", "--no-progress", file}; *lychee != "" {
 		contenders = append(contenders, &contender{name: "lychee", command: peer},
 			&contender{name: "lychee --host-request-interval 0s", command: slices.Concat(peer, []string{"--host-request-interval", "0s"})})
@@ -98,12 +100,10 @@ func serve(file string, requests *atomic.Int64) error {
 		page = fmt.Appendf(page, `<h2 id="part-%d">Part %d</h2><p>%s<a href="/next">More</a></p>`, sections, sections,
 			strings.Repeat("The ferry leaves the north pier at <em>seven</em>, and the crew checks every rope. ", 4))
 	}
-	handler := http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+	handler := http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		requests.Add(1)
 		time.Sleep(*delay)
-		w.Header().Set("Content-Type", "text/html; charset=utf-8")
-		w.Header().Set("Content-Length", fmt.Sprint(len(page)))
-		_, _ = w.Write(page) // clients may hang up early
+		rig.File(rig.HTML, page)(w, r)
 	})
 	var addresses []net.Addr
 	for i := range hosts {

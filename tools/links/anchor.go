@@ -19,7 +19,9 @@ import (
 
 const (
 	maxSuggestions = 3
-	maxID          = 200
+	// plainSearches is how many ids are looked for one by one, before it is cheaper to list them all.
+	plainSearches = 3
+	maxID         = 200
 	// userContent is what code hosts put before the ids in rendered Markdown. Their script takes it off again.
 	userContent = "user-content-"
 )
@@ -37,9 +39,15 @@ var lineMark = sync.OnceValue(func() *regexp.Regexp {
 
 // idSet is the names that lead somewhere in one page or file.
 type idSet struct {
-	ids   []string
-	set   map[string]bool
-	index *near.Index
+	ids     []string
+	set     map[string]bool
+	index   *near.Index
+	partial bool
+}
+
+func idsOf(source string) *idSet {
+	ids, all := page.IDs(source)
+	return &idSet{ids: ids, partial: !all}
 }
 
 // has resolves a fragment as a browser does: as written, then decoded.
@@ -92,6 +100,7 @@ type targets struct {
 	run   *run
 	page  *page.Opened
 	ids   *idSet
+	asked int  // ids so far
 	large bool // see makeRoom
 
 	citer *anchors.Citer
@@ -127,9 +136,13 @@ func (t *targets) readMore(ctx context.Context) bool {
 }
 
 func (t *targets) hasID(ctx context.Context, id string) bool {
+	t.asked++
 	for more := true; more; more = t.readMore(ctx) {
+		if t.ids == nil && t.asked <= plainSearches && t.page.PlainlyHasID(id) {
+			return true
+		}
 		if t.ids == nil {
-			t.ids = &idSet{ids: t.page.Survey().IDs}
+			t.ids = idsOf(t.page.Survey().Source)
 		}
 		if t.ids.has(id) {
 			return true
@@ -158,12 +171,12 @@ func (t *targets) judge(ctx context.Context, fragment string) *Anchor {
 		return anchorOf(fragment, new(true), "")
 	}
 	s := t.page.Survey()
-	switch route := forScripts(id, s.Scripts); {
+	switch route := forScripts(id, s.Mentions("<script")); {
 	case route != "":
 		return anchorOf(fragment, nil, route)
 	case s.Scripted() || s.Scripts && s.EmptyMount && s.BodyWords < shortWords, id != "" && s.Mentions(`\"`+userContent+id+`\"`):
 		return anchorOf(fragment, nil, noteScripts)
-	case !t.page.Whole() || s.MoreIDs || wantsText && !t.whole:
+	case !t.page.Whole() || t.ids != nil && t.ids.partial || wantsText && !t.whole:
 		return anchorOf(fragment, nil, noteInPart)
 	case wantsText:
 		return anchorOf(fragment, new(false), "The quoted text is not on the page.")

@@ -164,9 +164,11 @@ func readLocal(name string, source Source) *localFile {
 	}
 	if format == doc.HTML {
 		s := page.SurveyHTML(text)
-		f := &localFile{idSet: idSet{ids: s.IDs}, scripts: s.Scripts}
+		f := &localFile{idSet: *idsOf(text), scripts: s.Mentions("<script")}
 		if s.Scripted() {
 			f.opaque = noteScripts
+		} else if f.partial {
+			f.opaque = noteInPart
 		}
 		return f
 	}

@@ -31,17 +31,20 @@ func hasProse(source []byte) bool {
 		if count >= proseBytes || !found {
 			return count >= proseBytes
 		}
-		source = afterMarkup(rest)
+		source = afterMarkup(rest, notProse)
 	}
 }
 
-// afterMarkup skips the comment, tag or element without prose that starts just before source.
-func afterMarkup(source []byte) []byte {
+// afterMarkup skips the comment or tag that starts just before source, and all of an element that is one of skipped.
+func afterMarkup(source []byte, skipped []string) []byte {
+	if len(source) < 4 || source[0] == '/' || source[1] <= ' ' || source[1] == '>' || source[2] == '>' { // no skipped name is this short
+		return afterTag(source)
+	}
 	if bytes.HasPrefix(source, []byte("!--")) {
 		_, source, _ = bytes.Cut(source, []byte("-->"))
 		return source
 	}
-	for _, name := range notProse {
+	for _, name := range skipped {
 		if !startsWithName(source, name) {
 			continue
 		}
@@ -58,6 +61,13 @@ func afterMarkup(source []byte) []byte {
 
 // afterTag skips to the end of a tag, past any ">" inside double quotes.
 func afterTag(source []byte) []byte {
+	for i, c := range source[:min(len(source), 8)] { // many tags end sooner than a search would start
+		if c == '>' {
+			return source[i+1:]
+		} else if c == '"' {
+			break
+		}
+	}
 	for quotes := 0; len(source) > 0; {
 		var inside []byte
 		inside, source, _ = bytes.Cut(source, []byte(">"))

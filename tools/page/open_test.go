@@ -105,11 +105,29 @@ func TestLoginPageIsAWallOnlyForOtherPages(t *testing.T) {
 }
 
 func TestSurveyReadsWhatABrowserWould(t *testing.T) {
-	s := page.SurveyHTML(`<svg><title>Logo</title><style/></svg><title> A &amp;
+	source := `<svg><title>Logo</title><style/></svg><title> A &amp;
 		B </title><header><h1>Site</h1></header><main><header><h1 id=one id=two>Two <b>words</b></h1></header>
-		<a name="a&amp;b" href=/>link</a><input name=no><template><p id=no></template><script>"<p id=no>"</script><div hidden id=shy>x</div>`)
-	if s.Title != "A & B" || s.Heading != "Two words" || s.Words != 2 || s.BodyWords != 4 || !slices.Equal(s.IDs, []string{"one", "a&b", "shy"}) {
-		t.Errorf("%+v", s)
+		<a name="a&amp;b" href=/>link</a><input name=no><template><p id=no></template><script>"<p id=no>"</script><div hidden id=shy>x</div>`
+	s := page.SurveyHTML(source)
+	ids, _ := page.IDs(source)
+	if s.Title != "A & B" || s.Heading != "Two words" || s.Words != 2 || s.BodyWords != 4 || !slices.Equal(ids, []string{"one", "a&b", "shy"}) {
+		t.Errorf("%+v with ids %q", s, ids)
+	}
+}
+
+func TestPlainIDsAreRealOnes(t *testing.T) {
+	for body, want := range map[string]bool{
+		`<script>a<b</script><!-- c --><p>text</p><h2 class="a>b" id="x">`: true,
+		`<!-- a > <p id="x"> -->`:                              false,
+		`<script>'<p id="x">'</script>`:                        false,
+		`<template><template></template><p id="x"></template>`: false,
+		`<p title='a id="x"'>`:                                 false,
+		`<p>Write id="x" there</p>`:                            false,
+		`<p id="y" id="x">`:                                    false,
+	} {
+		if got := openPath(t, testsite.Routes{"/": {Body: body}}, "/").PlainlyHasID("x"); got != want {
+			t.Errorf("%s: got %v", body, got)
+		}
 	}
 }
 
@@ -117,7 +135,8 @@ func FuzzSurvey(f *testing.F) {
 	f.Add(`<title>a</title><noscript><p a=">">b</noscript><svg><title/><h1 id=c>d`)
 	f.Fuzz(func(t *testing.T, source string) {
 		s := page.SurveyHTML(source)
-		if s.Words > s.BodyWords || slices.Contains(s.IDs, "") || s.Scripted() && !s.Scripts {
+		ids, _ := page.IDs(source)
+		if s.Words > s.BodyWords || slices.Contains(ids, "") || s.Scripted() && !s.Scripts {
 			t.Errorf("%+v", s)
 		}
 	})

@@ -13,9 +13,8 @@ import (
 
 const (
 	maxLabelBytes = 1000
-	maxTextBytes  = 8 << 10
+	maxTextBytes  = 4 << 10
 	maxHeadings   = 4
-	maxIDs        = 500_000
 )
 
 // Survey is what one pass over a page's tags tells, without a tree or any
@@ -30,10 +29,6 @@ type Survey struct {
 	NoIndex   bool
 	// StatedStatus is the HTTP status that a prerendered page says it stands for.
 	StatedStatus string
-
-	// IDs lists what a fragment can name: each id, and each name of an <a>.
-	IDs     []string
-	MoreIDs bool // some were left out
 
 	// Text is the start of what the page itself says: no navigation, links, controls or hidden text.
 	Text  string
@@ -63,10 +58,10 @@ func SurveyText(source string) *Survey {
 	return &Survey{Text: doc.Clip(source, maxTextBytes), Words: words, BodyWords: words, Source: source}
 }
 
-// SurveyHTML describes a page, or the start of one.
+// SurveyHTML describes a page up to where it has plenty of words of its own, which no later tag can undo.
 func SurveyHTML(source string) *Survey {
 	s := surveyor{Survey: Survey{Source: source}, tokens: html.NewTokenizer(strings.NewReader(source))}
-	for {
+	for s.Words <= shortWords {
 		switch kind := s.tokens.Next(); kind {
 		case html.ErrorToken:
 			return s.finish()
@@ -78,6 +73,7 @@ func SurveyHTML(source string) *Survey {
 			s.end()
 		}
 	}
+	return s.finish()
 }
 
 type surveyor struct {
@@ -85,7 +81,7 @@ type surveyor struct {
 	tokens *html.Tokenizer
 	raw    atom.Atom // the element whose raw text comes next
 
-	template, shadow, svg, hidden, navigation, banner, control, article, mount region
+	template, svg, hidden, navigation, banner, control, article, mount region
 
 	inLink       bool
 	level        atom.Atom // of the heading that is being read
@@ -96,12 +92,8 @@ type surveyor struct {
 }
 
 func (s *surveyor) start(selfClosing bool) {
-	name, hasAttributes := s.tokens.TagName()
+	name, a := readTag(s.tokens)
 	tag := atom.Lookup(name)
-	var a attributes
-	if hasAttributes {
-		a.read(s.tokens)
-	}
 	s.raw = 0
 	switch tag {
 	case atom.Script, atom.Style, atom.Title, atom.Noscript, atom.Textarea, atom.Iframe, atom.Noembed, atom.Noframes:
@@ -112,14 +104,12 @@ func (s *surveyor) start(selfClosing bool) {
 		}
 	}
 	if !s.template.open() {
-		s.noteIDs(tag, &a)
 		s.element(tag, &a)
 	}
 	if selfClosing && (tag == atom.Svg || s.svg.open()) || !closes(tag) {
 		return
 	}
 	s.template.enter(name, tag == atom.Template && !a.shadowRoot)
-	s.shadow.enter(name, tag == atom.Template && a.shadowRoot)
 	s.svg.enter(name, tag == atom.Svg)
 	s.hidden.enter(name, a.hidden || tag == atom.Dialog && !a.open)
 	s.control.enter(name, tag == atom.Button || tag == atom.Select || tag == atom.Label)
@@ -127,22 +117,6 @@ func (s *surveyor) start(selfClosing bool) {
 	s.banner.enter(name, tag == atom.Header && !s.article.open())
 	s.article.enter(name, tag == atom.Main || tag == atom.Article)
 	s.mount.enter(name, a.mount(name))
-}
-
-func (s *surveyor) noteIDs(tag atom.Atom, a *attributes) {
-	names := [2][]byte{a.id}
-	if tag == atom.A {
-		names[1] = a.name
-	}
-	for _, name := range names {
-		switch {
-		case len(name) == 0 || s.shadow.open():
-		case len(s.IDs) == maxIDs:
-			s.MoreIDs = true
-		default:
-			s.IDs = append(s.IDs, string(name))
-		}
-	}
 }
 
 // inContent reports whether a reader sees the current place as the page's own.
@@ -200,7 +174,7 @@ func (s *surveyor) end() {
 	case atom.H1, atom.H2, atom.H3:
 		s.endHeading()
 	}
-	for _, r := range []*region{&s.template, &s.shadow, &s.svg, &s.hidden, &s.navigation, &s.banner, &s.control, &s.article} {
+	for _, r := range []*region{&s.template, &s.svg, &s.hidden, &s.navigation, &s.banner, &s.control, &s.article} {
 		r.leave(name)
 	}
 	if s.mount.leave(name) {
@@ -242,7 +216,7 @@ func (s *surveyor) text() {
 		if s.banner.open() {
 			return
 		}
-		words := countWords(string(text))
+		words := countWords(string(text[:min(len(text), 4*maxTextBytes)]))
 		s.BodyWords += words
 		if s.mount.open() {
 			s.mountWords += words
@@ -256,7 +230,7 @@ func (s *surveyor) text() {
 
 // fallback reads the text of a noscript element, which the tokenizer leaves as markup.
 func (s *surveyor) fallback() {
-	for rest := s.tokens.Raw(); len(rest) > 0; rest = afterMarkup(rest) {
+	for rest := s.tokens.Raw(); len(rest) > 0; rest = afterMarkup(rest, notProse) {
 		var text []byte
 		text, rest, _ = bytes.Cut(rest, []byte("<"))
 		if words := countWords(string(text)); words > 0 {

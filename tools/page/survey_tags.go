@@ -50,8 +50,10 @@ type attributes struct {
 	hidden, open, shadowRoot                                    bool
 }
 
-func (a *attributes) read(tokens *html.Tokenizer) {
-	for more := true; more; {
+// readTag reads the start tag that is the current token.
+func readTag(tokens *html.Tokenizer) (name []byte, a attributes) {
+	name, more := tokens.TagName()
+	for more {
 		var key, value []byte
 		key, value, more = tokens.TagAttr()
 		switch string(key) {
@@ -87,6 +89,7 @@ func (a *attributes) read(tokens *html.Tokenizer) {
 			a.hidden = a.hidden || bytes.Contains(value, []byte("display:none")) || bytes.Contains(value, []byte("display: none"))
 		}
 	}
+	return name, a
 }
 
 // navigation reports whether an element belongs to the site and not to the page.

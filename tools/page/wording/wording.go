@@ -42,11 +42,13 @@ func (t Text) Words() []string { return strings.Fields(string(t)) }
 // Empty reports whether the text has no words.
 func (t Text) Empty() bool { return len(t) <= 1 }
 
+var spacedJoints = strings.NewReplacer(" - ", "|", " / ", "|", " :: ", "|")
+
 // Parts splits titles where a site's name is joined on, as in "Sign in | Acme", and folds each part.
 func Parts(titles ...string) []Text {
 	var parts []Text
 	for _, title := range titles {
-		title = strings.NewReplacer(" - ", "|", " / ", "|", " :: ", "|").Replace(title)
+		title = spacedJoints.Replace(title)
 		for part := range strings.FieldsFuncSeq(title, func(r rune) bool { return strings.ContainsRune("|｜–—·•»«›_", r) }) {
 			if folded := Fold(part); !folded.Empty() {
 				parts = append(parts, folded)
