@@ -1,7 +1,11 @@
 package links
 
 import (
+	"slices"
+	"strings"
+
 	"fetchproof/internal/doc"
+	"fetchproof/internal/weburl"
 	"fetchproof/tools/page"
 	"fetchproof/tools/page/wording"
 )
@@ -36,13 +40,31 @@ func (a *answer) judgeContent(o *page.Opened) {
 		a.Note = "Scripts build this page, so its content was not seen; such sites may answer any address alike."
 	case isFront(a.asked):
 	default:
-		canonical, declared := canonicalOf(o)
-		claimsFront := declared && isFront(canonical) || addresses().HomeTitle.Is(wording.Parts(s.Title)...)
-		a.doubted = a.doubted || said == page.WeakSign || s.Words < thinWords || s.NoIndex && s.Words < shortWords || claimsFront || namesFile(a.final)
+		a.doubted = a.doubted || said == page.WeakSign || s.Words < thinWords || s.NoIndex && s.Words < shortWords ||
+			claimsFront(o) || namesFile(a.final) || offTopic(a.final, s)
 	}
 	if a.doubted {
 		a.look = lookOf(o, a.asked)
 	}
+}
+
+// claimsFront reports whether a page says that it is the front page.
+func claimsFront(o *page.Opened) bool {
+	s := o.Survey()
+	return addresses().HomeTitle.Is(wording.Parts(s.Title)...) || slices.ContainsFunc([]string{s.Canonical, s.SharedAs}, func(ref string) bool {
+		u, ok := o.Resolve(ref)
+		return ok && isFront(u)
+	})
+}
+
+// offTopic reports whether a page has none of the words of a URL that is named after its subject.
+func offTopic(u weburl.URL, s *page.Survey) bool {
+	words := slices.DeleteFunc(nameOf(u).Words(), func(word string) bool { return len(word) < 4 || isToken(word) })
+	if len(words) < 3 {
+		return false
+	}
+	text := strings.ToLower(s.Title + " " + s.Text)
+	return !slices.ContainsFunc(words, func(word string) bool { return strings.Contains(text, word) })
 }
 
 // readThinPage surveys a page until it has shown words of its own, as menus can fill its first part.

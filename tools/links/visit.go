@@ -159,21 +159,9 @@ func (a *answer) judge(o *page.Opened) {
 	}
 	s := o.Survey()
 	a.Title = detect.Clean(s.Title, 200)
-	if canonical, ok := canonicalOf(o); ok {
+	if canonical, ok := o.Resolve(s.Canonical); ok {
 		a.Canonical = detect.Clean(canonical.String(), maxURL)
 	}
-}
-
-func canonicalOf(o *page.Opened) (weburl.URL, bool) {
-	s, base := o.Survey(), o.URL
-	if s.Canonical == "" {
-		return base, false
-	}
-	if declared, err := base.Resolve(s.Base); err == nil {
-		base = declared
-	}
-	canonical, err := base.Resolve(s.Canonical)
-	return canonical, err == nil
 }
 
 func byStatus(status int) (Status, string) {

@@ -3,6 +3,7 @@ package page
 import (
 	"context"
 	"net/http"
+	"strings"
 
 	"fetchproof/extract"
 	"fetchproof/guard"
@@ -52,7 +53,9 @@ func Open(ctx context.Context, g *guard.Guard, req guard.Request, maxBytes int) 
 // A body that fails meanwhile fails again for whoever asks for all of it.
 func (o *Opened) glance() {
 	contentType := o.Header.Get("Content-Type")
-	o.start, _ = o.ReadUpTo(min(sniffBytes, o.maxBytes))
+	if kind, _, _ := strings.Cut(contentType, "/"); kind != "image" && kind != "audio" && kind != "video" && !strings.HasPrefix(contentType, "text/event-stream") {
+		o.start, _ = o.ReadUpTo(min(sniffBytes, o.maxBytes))
+	}
 	if o.Format, o.MediaType = extract.Sniff(contentType, o.start); o.Format != doc.HTML {
 		return
 	}
@@ -113,26 +116,38 @@ func (o *Opened) surveyOf(source string) *Survey {
 // Redirected reports whether the answer is for another URL than the one asked for.
 func (o *Opened) Redirected() bool { return o.URL.Bare() != o.asked.Bare() }
 
+// Resolve returns the http or https URL that a reference on the page names, and false if there is none.
+func (o *Opened) Resolve(ref string) (weburl.URL, bool) {
+	if ref == "" {
+		return weburl.URL{}, false
+	}
+	base := o.URL
+	if declared := o.Survey().Base; declared != "" {
+		if u, err := base.Resolve(declared); err == nil {
+			base = u
+		}
+	}
+	u, err := base.Resolve(ref)
+	return u, err == nil
+}
+
 // refreshTarget returns where a Refresh header or a meta refresh promptly leads, or "".
 // An error page or a challenge is the answer, wherever it would send a browser next.
 func (o *Opened) refreshTarget() string {
 	if o.Status >= http.StatusMultipleChoices {
 		return ""
 	}
-	base, instruction := o.URL, o.Header.Get("Refresh")
+	instruction := o.Header.Get("Refresh")
 	if instruction == "" && o.Format == doc.HTML && mayRefresh(o.start) {
 		instruction = o.Survey().Refresh
-		if declared, err := base.Resolve(o.Survey().Base); err == nil {
-			base = declared
-		}
 	}
 	ref := promptRefresh(instruction)
 	if ref == "" || o.Wall().Kind == Challenge {
 		return ""
 	}
-	target, err := base.Resolve(ref)
+	target, ok := o.Resolve(ref)
 	switch {
-	case err != nil:
+	case !ok:
 		return ref // for the guard to refuse
 	case target.Bare() == o.URL.Bare():
 		return ""

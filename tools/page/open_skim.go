@@ -18,8 +18,17 @@ const maxRefreshSeconds = 10
 // notProse lists the elements whose content says nothing about whether a page has any of its own.
 var notProse = []string{"script", "style", "noscript", "template", "svg", "nav", "header", "footer", "select", "textarea", "title"}
 
-// hasProse reports whether some HTML has at least proseBytes of text.
+// Challenges are small files, so in one of heavyBytes a quarter of that text will do, unless it asks for a password.
+const heavyBytes = 64 << 10
+
+// hasProse reports whether some HTML has too much text to be a wall or an app shell.
 func hasProse(source []byte) bool {
+	count := countProse(source)
+	return count >= proseBytes || count >= proseBytes/4 && len(source) >= heavyBytes && !bytes.Contains(source, []byte(`"password"`))
+}
+
+// countProse counts bytes of text until it has reached proseBytes.
+func countProse(source []byte) int {
 	count := 0
 	for {
 		text, rest, found := bytes.Cut(source, []byte("<"))
@@ -29,7 +38,7 @@ func hasProse(source []byte) bool {
 			}
 		}
 		if count >= proseBytes || !found {
-			return count >= proseBytes
+			return count
 		}
 		source = afterMarkup(rest, notProse)
 	}

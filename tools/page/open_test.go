@@ -83,6 +83,7 @@ func TestWallAndShell(t *testing.T) {
 		"loading":                  {body: `<div id=x>Wird geladen…</div><script src=a.js></script>`, shell: true},
 		"small page with a script": {body: `<div id=root><p>Back at noon.</p></div><script src=a.js></script>`},
 		"picture with a script":    {body: `<img src=a.png><script src=a.js></script>`},
+		"menu never closed":        {body: `<div id=nav><div></div>` + paragraphOf(8) + `<script src=a.js></script>`},
 		"empty without a script":   {body: `<div id=root></div>`},
 		"copy in noscript":         {body: `<div id=app></div><script src=a.js></script><noscript>` + paragraphOf(20) + `</noscript>`},
 	} {

@@ -14,6 +14,7 @@ import (
 const (
 	maxLabelBytes = 1000
 	maxTextBytes  = 4 << 10
+	bytesPerWord  = 6
 	maxHeadings   = 4
 )
 
@@ -23,7 +24,8 @@ type Survey struct {
 	Title     string
 	Heading   string   // the first h1 outside the site's navigation, or else the first lesser heading there
 	Headings  []string // the first few of any level, those in the site's banner too
-	Canonical string   // as written, like Base and Refresh
+	Canonical string   // as written, like the next three
+	SharedAs  string   // its og:url
 	Base      string
 	Refresh   string
 	NoIndex   bool
@@ -83,12 +85,13 @@ type surveyor struct {
 
 	template, svg, hidden, navigation, banner, control, article, mount region
 
-	inLink       bool
-	level        atom.Atom // of the heading that is being read
-	heading      []byte
-	major, minor string
-	own          []byte
-	mountWords   int
+	inLink          bool
+	level           atom.Atom // of the heading that is being read
+	heading         []byte
+	major, minor    string
+	own             []byte
+	navigationBytes int // of text in the navigation or banner that is open
+	mountWords      int
 }
 
 func (s *surveyor) start(selfClosing bool) {
@@ -113,6 +116,12 @@ func (s *surveyor) start(selfClosing bool) {
 	s.svg.enter(name, tag == atom.Svg)
 	s.hidden.enter(name, a.hidden || tag == atom.Dialog && !a.open)
 	s.control.enter(name, tag == atom.Button || tag == atom.Select || tag == atom.Label)
+	if tag == atom.Main || tag == atom.H1 && s.navigation.tag == "div" { // a menu that was never closed
+		s.navigation.depth = 0
+	}
+	if !s.navigation.open() && !s.banner.open() {
+		s.navigationBytes = 0
+	}
 	s.navigation.enter(name, a.navigation(tag))
 	s.banner.enter(name, tag == atom.Header && !s.article.open())
 	s.article.enter(name, tag == atom.Main || tag == atom.Article)
@@ -138,6 +147,8 @@ func (s *surveyor) element(tag atom.Atom, a *attributes) {
 		switch {
 		case is(a.equiv, "refresh"):
 			s.Refresh = cmp.Or(s.Refresh, string(a.content))
+		case is(a.property, "og:url"):
+			s.SharedAs = string(a.content)
 		case is(a.name, "robots"):
 			s.NoIndex = s.NoIndex || bytes.Contains(bytes.ToLower(a.content), []byte("noindex"))
 		case is(a.name, "prerender-status-code"):
@@ -207,13 +218,17 @@ func (s *surveyor) text() {
 		s.Title = cmp.Or(s.Title, label(s.tokens.Text()))
 	case s.raw == atom.Noscript:
 		s.fallback()
-	case s.raw == 0 && !s.navigation.open() && len(bytes.TrimSpace(s.tokens.Raw())) > 0:
+	case s.raw != 0 || len(bytes.TrimSpace(s.tokens.Raw())) == 0:
+	case s.navigation.open():
+		s.navigationBytes += len(bytes.TrimSpace(s.tokens.Raw()))
+	default:
 		text := s.tokens.Text()
 		own := !s.hidden.open() && !s.inLink && !s.control.open()
 		if own && s.level != 0 {
 			s.heading = extend(s.heading, text, maxLabelBytes)
 		}
 		if s.banner.open() {
+			s.navigationBytes += len(bytes.TrimSpace(text))
 			return
 		}
 		words := countWords(string(text[:min(len(text), 4*maxTextBytes)]))
@@ -244,6 +259,9 @@ func (s *surveyor) fallback() {
 
 func (s *surveyor) finish() *Survey {
 	s.endHeading()
+	if s.navigation.open() || s.banner.open() { // it may have swallowed the page
+		s.BodyWords += s.navigationBytes / bytesPerWord
+	}
 	survey := s.Survey
 	survey.Heading = cmp.Or(s.major, s.minor)
 	survey.Text = strings.ToValidUTF8(string(s.own), "")

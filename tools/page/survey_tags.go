@@ -46,8 +46,8 @@ func closes(tag atom.Atom) bool {
 
 // attributes holds those of one start tag that a survey reads, until the next token.
 type attributes struct {
-	id, name, class, role, href, src, rel, kind, equiv, content []byte
-	hidden, open, shadowRoot                                    bool
+	id, name, property, class, role, href, src, rel, kind, equiv, content []byte
+	hidden, open, shadowRoot                                              bool
 }
 
 // readTag reads the start tag that is the current token.
@@ -63,6 +63,8 @@ func readTag(tokens *html.Tokenizer) (name []byte, a attributes) {
 			}
 		case "name":
 			a.name = value
+		case "property":
+			a.property = value
 		case "class":
 			a.class = value
 		case "role":
