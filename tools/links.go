@@ -109,7 +109,7 @@ func writeLink(w *strings.Builder, l links.Link) {
 		facts = append(facts, "anchor found")
 	}
 	lines := []string{strings.Join(facts, " ; "), l.Why()}
-	if l.Verdict() != links.AllOK && l.Status != links.AnchorMissing {
+	if l.Verdict() == links.Check || l.Status == links.Soft404 {
 		lines[1] = strings.TrimSpace(l.Meaning + " " + l.Why())
 	}
 	if fix := l.Fix(); fix != "" {

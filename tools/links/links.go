@@ -29,7 +29,7 @@ const (
 	callTime  = 40 * time.Second
 	replyTime = 500 * time.Millisecond
 	// maxLargeBodies is how many bodies over largeBody may be in memory at once.
-	maxLargeBodies = 3
+	maxLargeBodies = 2
 	largeBody      = 2 << 20
 )
 

@@ -113,7 +113,9 @@ func (r *run) readSitemap(ctx context.Context, e errand) *listing {
 		}
 		l = &listing{sitemap.Parse(ctx, body, response.Whole()), response.URL, response.Public}
 	}
-	if _, theirs := guard.FailureOf(err); err != nil && !theirs {
+	if failure, theirs := guard.FailureOf(err); theirs {
+		l.Partial = l.Partial || failure.Reason == guard.Timeout
+	} else if err != nil {
 		return nil
 	}
 	return l

@@ -75,7 +75,7 @@ func (r *run) searchSite(ctx context.Context, s *search) {
 		usual = slices.Insert(usual, 1, "/"+parts[1]+"/sitemap.xml") // a project's site in a folder of a shared host
 	}
 	for _, path := range usual {
-		if !s.read {
+		if !s.read && !s.partial {
 			r.searchFile(ctx, s, at(path))
 		}
 	}
@@ -112,7 +112,7 @@ func (r *run) searchFile(ctx context.Context, s *search, e errand) bool {
 	if len(s.seen) < maxSitemaps {
 		s.seen, l = append(s.seen, e.url.Bare()), r.listing(ctx, e, r.readSitemap)
 	}
-	if l == nil {
+	if l == nil || l.Partial && l.Empty() { // a site whose one sitemap stalls or is a bomb has more of the kind
 		s.partial = true
 		return false
 	}

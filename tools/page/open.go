@@ -95,7 +95,11 @@ func (o *Opened) Survey() *Survey {
 // SurveyMore reads further, so that Survey covers more of the page. It returns
 // false once there is no more to be had; Whole then says whether that was all.
 func (o *Opened) SurveyMore() bool {
-	more, _ := o.ReadUpTo(min(max(glanceGrowth*len(o.start), firstGlance), o.maxBytes))
+	size := max(glanceGrowth*len(o.start), firstGlance)
+	if size > o.maxBytes/2 { // not worth another step
+		size = o.maxBytes
+	}
+	more, _ := o.ReadUpTo(size)
 	if len(more) <= len(o.start) {
 		return false
 	}

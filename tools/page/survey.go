@@ -157,7 +157,10 @@ func (s *surveyor) element(tag atom.Atom, a *attributes) {
 	case atom.Script:
 		s.Scripts = s.Scripts || !bytes.HasSuffix(a.kind, []byte("json"))
 	case atom.Img, atom.Video, atom.Audio, atom.Iframe, atom.Frame, atom.Embed, atom.Object:
-		if !s.Media && s.inContent() && !s.mount.open() {
+		if s.mount.open() && s.mount.tag == "main" { // elsewhere it is a logo or a spinner
+			s.mountWords++
+		}
+		if !s.Media && s.inContent() && (!s.mount.open() || s.mountWords > 0) {
 			s.Media, s.Picture = true, string(a.src)
 		}
 	case atom.Input, atom.Textarea:

@@ -109,7 +109,7 @@ func (a *attributes) navigation(tag atom.Atom) bool {
 
 // mount reports whether an element is one that frameworks render into.
 func (a *attributes) mount(tag []byte) bool {
-	return is(tag, "app-root", "redoc", "rapi-doc", "elements-api") ||
+	return is(tag, "main", "app-root", "redoc", "rapi-doc", "elements-api") ||
 		is(a.id, "root", "app", "__next", "__nuxt", "___gatsby", "svelte", "q-app", "app-root", "react-root", "app-mount", "application",
 			"swagger-ui", "redoc", "redoc-container", "__docusaurus", "ember-app", "elm")
 }

@@ -215,7 +215,7 @@ func (s *Survey) Scripted() bool {
 	if !s.Scripts || s.BodyWords >= fewWords {
 		return false
 	}
-	if s.EmptyMount || s.BodyWords == 0 && !s.Media || s.FallbackWords >= someWords {
+	if s.EmptyMount || s.Words == 0 && s.BodyWords < bareWords/2 && !s.Media || s.FallbackWords >= someWords {
 		return true
 	}
 	table, text := walls(), wording.Fold(s.Text)
