@@ -91,7 +91,9 @@ func (c *contender) time() error {
 	return nil
 }
 
-func median(times []time.Duration) time.Duration { return slices.Sorted(slices.Values(times))[len(times)/2] }
+func median(times []time.Duration) time.Duration {
+	return slices.Sorted(slices.Values(times))[len(times)/2]
+}
 
 // serve starts the hosts, and writes a Markdown file of links to them.
 func serve(file string, requests *atomic.Int64) error {

@@ -44,7 +44,7 @@ func newList(base string) (*list, error) {
 
 // isRelative tells, among addresses as people type them, those that cannot be a host name.
 func isRelative(typed string) bool {
-	return typed != "" && strings.Contains("/.#?", typed[:1]) && !strings.HasPrefix(typed, "//")
+	return typed != "" && strings.ContainsAny(typed[:1], "/.#?") && !strings.HasPrefix(typed, "//")
 }
 
 func (l *list) addURL(typed string) {

@@ -114,7 +114,7 @@ func promptRefresh(instruction string) string {
 	wait := instruction[:len(instruction)-len(rest)]
 	whole, _, _ := strings.Cut(wait, ".")
 	seconds, err := strconv.Atoi("0" + whole)
-	if wait == "" || err != nil || seconds > maxRefreshSeconds || rest == "" || !strings.Contains(";,"+space, rest[:1]) {
+	if wait == "" || err != nil || seconds > maxRefreshSeconds || rest == "" || !strings.ContainsAny(rest[:1], ";,"+space) {
 		return ""
 	}
 	rest = strings.TrimLeft(rest, ";,"+space)

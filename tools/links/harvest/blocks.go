@@ -16,13 +16,14 @@ var rawMarks = [...][2]string{{"<!--", "-->"}, {"<script", "</script>"}, {"<styl
 func (h *harvester) markdown() {
 	var (
 		fence     []byte
+		next      int
 		lineEnd   int
 		paragraph int // where the open one starts
 		quoted    bool
 		inList    bool // indented lines go on with an item, and are not code
 	)
 	isHTML := startsWith(bytes.TrimSpace(h.source), "<") // nor are they in a piece of HTML
-	for at, next := 0, 0; at < len(h.source); at = next {
+	for at := 0; at < len(h.source); at = next {
 		if at >= lineEnd { // a comment may have ended inside the line
 			line, _, _ := bytes.Cut(h.source[at:], []byte("\n"))
 			lineEnd = at + len(line)

@@ -33,7 +33,7 @@ func TestPaths(t *testing.T) {
 		"/API/Customers.aspx":            "/api/customers",
 		"/docs/install":                  "/docs/installation",
 		"/docs/GettingStarted.html":      "/docs/getting-started/",
-		"/docs/geting_started/index.htm": "/docs/getting-started/",
+		"/docs/getting_startd/index.htm": "/docs/getting-started/",
 		"/docs/quick-start":              "/docs/quickstart",
 		"/docs/configuring":              "/docs/configuration",
 		"/docs/payments-refunds":         "/docs/payments/refunds",
@@ -69,7 +69,7 @@ func TestPaths(t *testing.T) {
 func TestIDs(t *testing.T) {
 	x := indexOf("intro configuration install-on-linux section-3 main")
 	for missing, want := range map[string]string{
-		"Intro": "intro", "introduction": "intro", "configuraton": "configuration", "install": "install-on-linux", "section-4": "section-3", "nope": "",
+		"Intro": "intro", "introduction": "intro", "confguration": "configuration", "install": "install-on-linux", "section-4": "section-3", "nope": "",
 	} {
 		if got := x.IDs(missing, 3); first(got) != want {
 			t.Errorf("%s: got %v, want %q", missing, got, want)
