@@ -181,6 +181,12 @@ func (p *Picture) Varies(area Box, step int) bool {
 	return p.anyPixel(area, func(first, at int) bool { return apart(p.pixels.Pix[at:], p.pixels.Pix[first:], step) })
 }
 
+// Resembles reports whether any pixel of an area is less than step away from a colour.
+func (p *Picture) Resembles(c Colour, area Box, step int) bool {
+	swapped := []byte{c.B, c.G, c.R}
+	return p.anyPixel(area, func(_, at int) bool { return !apart(p.pixels.Pix[at:], swapped, step) })
+}
+
 func (p *Picture) anyPixel(area Box, test func(first, at int) bool) bool {
 	r := p.rect(area).Intersect(p.pixels.Rect)
 	first := p.pixels.PixOffset(r.Min.X, r.Min.Y)

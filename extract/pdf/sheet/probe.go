@@ -22,20 +22,15 @@ const (
 // probe renders the page with and without its doubtful texts, and conceals each
 // word that makes no difference. It reports whether the page could be rendered.
 func (s *scene) probe(doubts []*text) bool {
-	area, least := doubts[0].box, math.Inf(1)
-	for _, t := range doubts {
-		for _, w := range t.words {
-			area = area.Join(w.box)
-		}
-		least = min(least, t.size)
-	}
-	area = area.Meet(s.page.Box)
-	scale := min(probeEm/least, math.Sqrt(maxPixels/((area.Width()+1)*(area.Height()+1))))
-
+	area, least, scale := s.frame(doubts)
 	for _, t := range s.texts {
 		// A doubtful word may stand on a large glyph, such as a disc.
 		s.page.SetActive(t.object, t.doubt == "" && len(t.words) == 1 && len(t.words[0].glyphs) == 1 && t.size > least)
 	}
+	if doubts = s.glance(doubts, area, scale/3); len(doubts) == 0 {
+		return true
+	}
+	area, _, scale = s.frame(doubts)
 	without := s.page.Render(area, scale)
 	if without == nil {
 		return false
@@ -56,6 +51,34 @@ func (s *scene) probe(doubts []*text) bool {
 		}
 	}
 	return true
+}
+
+// frame returns the area that some texts take, their least size, and the scale at which to render them.
+func (s *scene) frame(texts []*text) (area pdfium.Box, least, scale float64) {
+	area, least = texts[0].box, math.Inf(1)
+	for _, t := range texts {
+		for _, w := range t.words {
+			area = area.Join(w.box)
+		}
+		least = min(least, t.size)
+	}
+	area = area.Meet(s.page.Box)
+	return area, least, min(probeEm/least, math.Sqrt(maxPixels/((area.Width()+1)*(area.Height()+1))))
+}
+
+// glance settles the usual doubt, text on a coloured box or a picture, by one coarse rendering
+// of what is behind it. It returns the texts that do not plainly stand out.
+func (s *scene) glance(doubts []*text, area pdfium.Box, scale float64) []*text {
+	backed := func(t *text) bool { return t.plain && t.doubt == SameColour && len(t.inks) == 1 }
+	if !slices.ContainsFunc(doubts, backed) {
+		return doubts
+	}
+	behind := s.page.Render(area, scale)
+	return slices.DeleteFunc(doubts, func(t *text) bool {
+		return behind != nil && backed(t) && !slices.ContainsFunc(t.words, func(w *word) bool {
+			return w.blank() || behind.Resembles(t.inks[0], w.box, plainContrast)
+		})
+	})
 }
 
 func (s *scene) activate(texts []*text, active bool) {

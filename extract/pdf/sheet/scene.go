@@ -31,6 +31,7 @@ type text struct {
 	mode   pdfium.Mode
 	inks   []pdfium.Colour // fill, stroke or both
 	doubt  string          // a technique that its own state, or that of a form around it, may amount to
+	plain  bool            // its own state leaves no doubt: only what surrounds it can hide it
 	words  []*word
 }
 
@@ -146,6 +147,7 @@ func (s *scene) addText(o pdfium.Object, toPage pdfium.Matrix, doubt string) {
 	if t.mode.Strokes() {
 		add(p.Stroke(o))
 	}
+	t.plain = t.doubt == ""
 	s.texts[o] = t
 }
 
