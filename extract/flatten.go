@@ -33,7 +33,7 @@ func (f *flattener) open(s *skeleton, t *tag, foreign bool) bool {
 	}
 	top := len(f.stack) - 1
 	switch {
-	case top >= 0 && f.stack[top] == t.name && hasWord("p li dd dt td th tr option", t.name):
+	case top >= 0 && f.stack[top] == t.name && endsItself(t.atom):
 		return true
 	case top+1 == f.depth:
 		if f.closed == nil {
@@ -92,92 +92,3 @@ func isVoid(a atom.Atom) bool {
 }
 
 func isBlockTag(a atom.Atom) bool { return blockLevel(&html.Node{DataAtom: a}) }
-
-const (
-	// maxCopies is how many copies of formatting elements and their attributes a page may cause.
-	maxCopies = 1_000_000
-	// maxUnclosed is how many different formatting elements may be without an end tag.
-	maxUnclosed = 128
-	// maxAdopted is how many blocks a formatting element may hold and still surely be closed by its end tag.
-	maxAdopted = 8
-)
-
-// reopened bounds from above how many formatting elements the parser copies. It copies each
-// unclosed one into every later block, so that a small page could make a vast tree.
-type reopened struct {
-	unclosed []formatting
-	weight   int // of them all
-	copies   int
-	blocks   int // so far; an element that hides outer ones from an end tag counts as maxAdopted
-	last     string
-}
-
-type formatting struct {
-	source         string
-	atom           atom.Atom
-	weight, blocks int
-}
-
-// open counts a start tag, and reports whether the page is past its budget.
-func (r *reopened) open(t tag, source string, attributes int) bool {
-	r.last = t.name
-	if isFormatting(t.atom) {
-		// The parser keeps no more than three that are the same.
-		same, first := 0, 0
-		for i, f := range slices.Backward(r.unclosed) {
-			if f.source == source {
-				same, first = same+1, i
-			}
-		}
-		if same > 3 {
-			r.remove(first)
-		}
-		weight := 1 + attributes/2 + len(source)/nodeCost
-		r.unclosed = append(r.unclosed, formatting{source, t.atom, weight, r.blocks})
-		r.weight += weight
-		return len(r.unclosed) > maxUnclosed
-	}
-	if r.weight == 0 {
-		return false
-	}
-	switch t.atom {
-	case atom.Table, atom.Td, atom.Th, atom.Caption, atom.Template, atom.Object, atom.Applet, atom.Marquee, atom.Select,
-		atom.ForeignObject, atom.Foreignobject, atom.Desc, atom.Title, atom.Math:
-		r.blocks += maxAdopted
-	case atom.A, atom.Button:
-	default:
-		if !isBlockTag(t.atom) {
-			return false
-		}
-	}
-	if t.atom != atom.A {
-		r.blocks++
-	}
-	r.copies += r.weight
-	return r.copies > maxCopies
-}
-
-// close counts an end tag, and reports whether the page is past its budget.
-func (r *reopened) close(t tag) bool {
-	if r.weight == 0 {
-		return false
-	}
-	if t.name != r.last {
-		r.copies += r.weight
-	}
-	r.last = ""
-	for i, f := range slices.Backward(r.unclosed) {
-		if f.atom == t.atom {
-			if r.blocks-f.blocks < maxAdopted {
-				r.remove(i)
-			}
-			break
-		}
-	}
-	return r.copies > maxCopies
-}
-
-func (r *reopened) remove(i int) {
-	r.weight -= r.unclosed[i].weight
-	r.unclosed = slices.Delete(r.unclosed, i, i+1)
-}

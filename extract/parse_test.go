@@ -178,9 +178,11 @@ func TestParseLimits(t *testing.T) {
 }
 
 func TestParseStopsAtItsSize(t *testing.T) {
-	s := newSkeleton(strings.Repeat("<p>x", 2_000_000))
-	if s.build(); !slices.Contains(s.limits, limitSize) || len(s.markup) > len(s.source)/2 {
-		t.Errorf("limits = %q with %d bytes of markup", s.limits, len(s.markup))
+	for _, source := range []string{strings.Repeat("<p>x", 2_000_000), strings.Repeat("<div>", 500) + strings.Repeat("</p>", 500_000)} {
+		s := newSkeleton(source)
+		if s.build(); !slices.Contains(s.limits, limitSize) || len(s.markup) > len(source)/2 {
+			t.Errorf("%.20s: limits = %q with %d bytes of markup", source, s.limits, len(s.markup))
+		}
 	}
 }
 

@@ -10,14 +10,6 @@ import (
 	"golang.org/x/net/html/atom"
 )
 
-// What a tree may cost, in bytes, and what each of its parts does. An end tag makes no node, but takes time.
-const (
-	maxTreeCost   = 160 << 20
-	nodeCost      = 112
-	attributeCost = 48
-	endTagCost    = 32
-)
-
 const (
 	// ticket starts the name of the one attribute that stands in for all that was lifted from a tag.
 	ticket = '\x01'
@@ -51,7 +43,7 @@ type skeleton struct {
 
 // progress is what one reading of the page keeps count of.
 type progress struct {
-	cost      int
+	cost      cost
 	several   int // attributes of the tags that have more than one
 	foreign   int // how many <svg> and <math> elements are taken to be open
 	unclosed  int // how many have had no end tag
@@ -85,6 +77,11 @@ var skeletons = sync.Pool{New: func() any { return new(skeleton) }}
 func newSkeleton(source string) *skeleton {
 	s := skeletons.Get().(*skeleton)
 	s.source, s.opened = source, -1
+	if len(source) > maxPooled { // growing these step by step would leave five times their size to collect
+		s.markup = make([]byte, 0, len(source))
+		s.parts = make([]part, 0, min(strings.Count(source, "<")*3/2, maxTreeCost/nodeCost))
+		s.attrs = make([]html.Attribute, 0, min(strings.Count(source, "="), maxTreeCost/nodeCost))
+	}
 	return s
 }
 
@@ -135,7 +132,7 @@ func (s *skeleton) build() {
 		s.limit(limitDepth)
 	}
 	for i := 0; i < len(source) && !s.overgrown; {
-		if s.cost > maxTreeCost {
+		if s.cost.total > maxTreeCost {
 			s.limit(limitSize)
 			return
 		}
@@ -143,7 +140,7 @@ func (s *skeleton) build() {
 		if start > i {
 			s.copy(source[i:start])
 			s.leaf(html.TextNode, source[i:start])
-			s.cost += nodeCost
+			s.cost.total += nodeCost
 		}
 		if start == len(source) {
 			return
@@ -180,7 +177,7 @@ func markupStart(source string, i int) int {
 
 // comment copies a comment or a declaration, and returns its end.
 func (s *skeleton) comment(start int) int {
-	s.cost += nodeCost
+	s.cost.total += nodeCost
 	rest := s.source[start:]
 	end := strings.IndexByte(rest, '>') + 1
 	if text, ok := strings.CutPrefix(rest, "<!--"); ok {
@@ -210,9 +207,22 @@ func (s *skeleton) comment(start int) int {
 	return start + end
 }
 
-func (s *skeleton) endTag(start int) int {
-	t, attrs := readTag(s.source, start, start+len("</"), s.attrs)
+// readEndTag reads the end tag at start. Most are that of the innermost open element, which is tried first.
+func (s *skeleton) readEndTag(start int) tag {
+	name := start + len("</")
+	if top := len(s.pending) - 1; top >= 0 {
+		p := &s.parts[s.pending[top].part]
+		if end := name + len(p.data); end < len(s.source) && s.source[end] == '>' && s.source[name:end] == p.data {
+			return tag{name: p.data, atom: p.atom, start: start, end: end + 1}
+		}
+	}
+	t, attrs := readTag(s.source, start, name, s.attrs)
 	s.attrs = attrs[:len(s.attrs)]
+	return t
+}
+
+func (s *skeleton) endTag(start int) int {
+	t := s.readEndTag(start)
 	if t.end == 0 {
 		s.copy("</a") // the parser drops a tag that is cut short
 		return len(s.source)
@@ -220,12 +230,10 @@ func (s *skeleton) endTag(start int) int {
 	if start == s.openedEnd && start > 0 {
 		t.name, t.atom = "details", atom.Details
 	}
-	s.cost += endTagCost
+	s.cost.close(t)
 	switch t.atom {
 	case atom.Svg, atom.Math:
 		s.foreign, s.unclosed = max(s.foreign-1, 0), max(s.unclosed-1, 0)
-	case atom.P, atom.Br: // without a start tag, these make an element
-		s.cost += nodeCost / 2
 	case atom.Div, atom.Span, atom.Button, atom.Li:
 		s.foreign = 0
 	}
@@ -255,7 +263,7 @@ func (s *skeleton) startTag(start int) int {
 		t.name, t.atom = "details", atom.Details
 	}
 	attrs := s.attrs[from:]
-	s.cost += nodeCost + attributeCost*len(attrs)
+	s.cost.open(t, len(attrs))
 	rawText, foreign := holdsRawText(t.atom), s.inForeign(t)
 	if s.flat == nil {
 		s.overgrown = s.reopened.open(t, s.source[start:t.end], len(attrs))
@@ -374,7 +382,7 @@ func (s *skeleton) rawText(t tag) int {
 	if t.atom != atom.Plaintext {
 		end = rawTextEnd(s.source, t.end, t.name)
 	}
-	s.cost += nodeCost
+	s.cost.total += nodeCost
 	switch body, index := s.source[t.end:end], len(s.parts)-1; {
 	case t.atom == atom.Title || t.atom == atom.Textarea:
 		s.copy(strings.ReplaceAll(body, "<", "&lt;"))
