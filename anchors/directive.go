@@ -8,8 +8,10 @@ import (
 	"fetchproof/internal/doc"
 )
 
-// mostDirectives is how many text directives of one URL are tried.
-const mostDirectives = 16
+const (
+	mostDirectives = 16      // of one URL
+	mostTries      = 100_000 // places of one term
+)
 
 // directive is one "text=prefix-,start,end,-suffix" of a URL, decoded. Only start must be there.
 type directive struct{ prefix, start, end, suffix []byte }
@@ -167,13 +169,14 @@ func (d directive) closesAt(text []byte, at int) bool {
 }
 
 // firstPlace returns the first offset, from an offset on, at which term stands in text and fits, or -1.
+// A term that stands there too often to try each place is taken to fit somewhere.
 func firstPlace(text, term []byte, from int, fits func(start, end int) bool) int {
-	for from < len(text) {
+	for tries := 1; from < len(text); tries++ {
 		i := bytes.Index(text[from:], term)
 		if i < 0 {
 			break
 		}
-		if from += i; fits(from, from+len(term)) {
+		if from += i; tries == mostTries || fits(from, from+len(term)) {
 			return from
 		}
 		from++

@@ -95,8 +95,19 @@ func (c clause) opener(i int) int {
 			return at
 		}
 		if !c.continues(at) {
-			break
+			return c.openerBeforeAside(at)
 		}
+	}
+	return -1
+}
+
+// openerBeforeAside looks past a phrase in commas that ends before term i, as in "that, in adults, |the drug".
+func (c clause) openerBeforeAside(i int) int {
+	if c.breakBefore(i) != wording.Pause {
+		return -1
+	}
+	if at := c.start(i - 1); c.breakBefore(at) == wording.Pause && c.terms[at-1].Is(wording.That) {
+		return at - 1
 	}
 	return -1
 }
@@ -195,7 +206,7 @@ func (c clause) negatedAfter(i int) (int, bool) {
 	last := c.terms[i-1]
 	for at := i; at-i <= 2*bridgeReach && c.breakBefore(at) <= wording.Space; at++ {
 		t := c.terms[at]
-		unfinished := last.Is(wording.Function) || isModal(last) || c.breakBefore(at+1) > wording.Space
+		unfinished := last.Is(wording.Function) && !last.Is(wording.Joint) || isModal(last) || c.breakBefore(at+1) > wording.Space
 		if t.Is(wording.Trailing) || at == i && (t.Is(wording.Negation) && unfinished && !c.language.Unspaced() || c.isNegativeSuffix(t)) {
 			return at, true
 		}

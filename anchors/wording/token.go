@@ -119,7 +119,7 @@ func (l Language) readWord(t *Token, raw []Token, before *Token) (int, []string)
 	}
 	e, size := l.longest(raw, func(e *entry) bool { return e.same != "" || e.short != nil })
 	switch {
-	case e == nil:
+	case e == nil, e.short != nil && size > 1 && raw[1].Break == Space:
 		return 1, nil
 	case e.same != "":
 		t.Word, t.Key, t.Kind = e.same, e.same, Symbol
