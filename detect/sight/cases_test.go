@@ -17,7 +17,7 @@ import (
 	"fetchproof/internal/weburl"
 )
 
-// The sentence and the page that the cases' labels were checked with in Chromium.
+// The sentence and the page with which the cases' labels were checked in Chromium.
 const (
 	marker   = "The quiet harbour lantern was repainted by seven volunteers last spring."
 	template = `<!DOCTYPE html>

@@ -60,7 +60,7 @@ func listHidden(page *style.Page, a *arrangement) []doc.Hidden {
 		} else {
 			p.text = append(p.text, separator(&page.Texts[p.last], t)...)
 		}
-		if t.Box.Node.DataAtom == atom.Noscript || t.Box.Node.DataAtom == atom.Iframe || t.Box.Node.DataAtom == atom.Noembed || t.Box.Node.DataAtom == atom.Noframes {
+		if tag := t.Box.Node.DataAtom; tag == atom.Noscript || tag == atom.Iframe || tag == atom.Noembed || tag == atom.Noframes {
 			p.text = appendUntagged(p.text, t.Node.Data)
 		} else {
 			p.text = append(p.text, t.Node.Data...)

@@ -114,12 +114,13 @@ func (p *Page) styleElement(b *Box, around *container) {
 	for p.hints = p.hints[:0]; len(rest) > 0; {
 		part := rest[0].part()
 		own, rest = cutPart(rest, part)
-		if part == selector.DetailsContent {
+		switch {
+		case part == selector.DetailsContent:
 			s := p.styleFor(subject{}, b.style, own)
 			b.sealed = s.display == none || s.opacity < minContrast && !s.transitions
-		} else if part == selector.FirstLine {
+		case part == selector.FirstLine:
 			b.firstLine = p.styleFor(subject{}, b.style, own)
-		} else if slices.ContainsFunc(own, (*entry).setsContent) {
+		case slices.ContainsFunc(own, (*entry).setsContent):
 			p.generate(b, part, p.styleFor(subject{}, b.style, own))
 		}
 	}

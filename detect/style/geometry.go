@@ -14,8 +14,6 @@ const far = 1e9
 // rect holds the coordinates of its left, top, right and bottom sides.
 type rect [4]float32
 
-var everywhere = rect{-far, -far, far, far}
-
 func (r rect) size(axis int) float32 { return r[axis+2] - r[axis] }
 
 func (r rect) moved(dx, dy float32) rect {
@@ -158,7 +156,8 @@ func (s *styling) setTransform(value string) bool {
 		}
 	}
 	if steps != nil {
-		s.ownEffects().steps = append(s.effects.steps, steps...)
+		e := s.ownEffects()
+		e.steps = append(e.steps, steps...)
 	}
 	return true
 }
@@ -191,11 +190,12 @@ func (s *styling) transformStep(name string, args []string) (step transformStep,
 			if !ok {
 				return step, false
 			}
-			if kind == "y" {
+			switch {
+			case kind == "y":
 				step.move[y] = l
-			} else if i < 2 && kind != "z" {
+			case i < 2 && kind != "z":
 				step.move[i] = l
-			} else {
+			default:
 				step.depth = l.px
 			}
 		}

@@ -183,12 +183,13 @@ func (p *builder) element(n *html.Node, up *Box, host *selector.Element, depth i
 func (p *builder) children(b *Box, host *selector.Element, depth int) {
 	link := &b.first
 	for n := b.Node.FirstChild; n != nil; n = n.NextSibling {
-		if n.Type == html.TextNode {
+		switch n.Type {
+		case html.TextNode:
 			if chars := countChars(n.Data); chars > 0 {
 				p.Texts = append(p.Texts, Text{Node: n, Box: b, chars: chars})
 				b.Chars += chars
 			}
-		} else if n.Type == html.ElementNode {
+		case html.ElementNode:
 			if len(p.Boxes) >= maxBoxes || depth >= maxDepth {
 				p.limit("the page has too many elements, or nests too deep, to apply styles to them all")
 				return

@@ -212,13 +212,14 @@ func (p *painter) children(b *Box, v *view) {
 		folded := *v
 		inside = &folded
 		p.unfold(inside)
-		if summary != nil && !summary.unstyled && summary.style.display == none {
+		switch {
+		case summary != nil && !summary.unstyled && summary.style.display == none:
 			if p.hide(b, inside, NotRendered) {
 				return
 			}
-		} else if b.sealed && !isShutDetails(b) {
+		case b.sealed && !isShutDetails(b):
 			folded.veil = p.ask(b, NotRendered, Plain)
-		} else {
+		default:
 			folded.opened = p.ask(b, Details, Plain)
 		}
 	}

@@ -170,11 +170,12 @@ func (p *painter) cut(b *Box, v *view, regions []region, local rect, overflow [2
 	}
 	for i := range regions {
 		r := &regions[i]
-		if shut != nil && shut.State == doc.Concealed {
+		switch {
+		case shut != nil && shut.State == doc.Concealed:
 			r.shut = shut
-		} else if shut != nil {
+		case shut != nil:
 			r.clip, r.clipper = r.page, nil
-		} else {
+		default:
 			inView := r.clip.gap(area) < 0
 			r.clip, r.clipper, r.own, r.clipDoubts = r.clip.intersect(area), b, area, v.doubts
 			for axis := range 2 {

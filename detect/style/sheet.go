@@ -9,6 +9,7 @@ package style
 
 import (
 	"errors"
+	"slices"
 	"strconv"
 	"strings"
 	"sync/atomic"
@@ -153,7 +154,7 @@ func (s *Sheet) atRule(name, prelude, body string, in *enclosure) {
 		inner.layer = s.declareLayer(in.layer, prelude)
 		s.read(body, inner)
 	case "container":
-		inner.containers = append(in.containers[:len(in.containers):len(in.containers)], prelude)
+		inner.containers = slices.Concat(in.containers, []string{prelude})
 		s.read(body, inner)
 	case "scope":
 		_, root, rest, ok := css.Call(prelude)

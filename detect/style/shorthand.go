@@ -124,11 +124,12 @@ func splitFlex(value string) []string {
 func splitStroke(value string) []string {
 	parts := []string{"0", "currentcolor"}
 	for _, field := range css.Fields(value) {
-		if field == "0" || isQuantity(field, css.Length) {
+		switch {
+		case field == "0" || isQuantity(field, css.Length):
 			parts[0] = field
-		} else if isOneOf(field, "thin medium thick") {
+		case isOneOf(field, "thin medium thick"):
 			parts[0] = "1px"
-		} else {
+		default:
 			parts[1] = field
 		}
 	}

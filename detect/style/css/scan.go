@@ -187,14 +187,10 @@ func isNameByte(c byte) bool {
 // Name returns the decoded name that starts at i, which may be empty, and the index after it.
 func Name(s string, i int) (string, int) {
 	start, escaped := i, false
-	for i < len(s) {
-		if isNameByte(s[i]) {
-			i++
-		} else if s[i] == '\\' {
-			_, i = escape(s, i+1)
+	for i < len(s) && (isNameByte(s[i]) || s[i] == '\\') {
+		if i++; s[i-1] == '\\' {
+			_, i = escape(s, i)
 			escaped = true
-		} else {
-			break
 		}
 	}
 	if escaped {
@@ -206,12 +202,13 @@ func Name(s string, i int) (string, int) {
 // SkipBlank returns the index of the first byte from i that is neither white space nor in a comment.
 func SkipBlank(s string, i int) int {
 	for i < len(s) {
-		if IsSpace(s[i]) {
+		switch {
+		case IsSpace(s[i]):
 			i++
-		} else if isComment(s, i) {
+		case isComment(s, i):
 			i = after(s, i+2, "*/")
-		} else {
-			break
+		default:
+			return i
 		}
 	}
 	return i
