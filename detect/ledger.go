@@ -113,9 +113,17 @@ func (l *ledger) add(e entry) {
 	}
 }
 
-// worded returns the entry with its families named and its detail written.
+// worded returns the entry with its families named, its detail written, and the page's text safe to print.
 func (e *entry) worded() doc.Evidence {
 	out := e.Evidence
+	out.Data.Payload, out.Data.Decoded = withoutInvisible(e.Data.Payload), withoutInvisible(e.Data.Decoded)
+	out.Data.Selector = withoutInvisible(e.Data.Selector)
+	if len(e.Data.Declarations) > 0 {
+		out.Data.Declarations = map[string]string{}
+		for property, value := range e.Data.Declarations {
+			out.Data.Declarations[withoutInvisible(doc.Clip(property, maxStyle))] = withoutInvisible(doc.Clip(value, maxSelector))
+		}
+	}
 	out.Data.Families = e.families.Names()
 	technique, does := e.Data.Technique, strings.Join(e.families.Deeds(), "; ")
 	what := "holds no known instruction"

@@ -14,8 +14,8 @@ import (
 
 const (
 	maxExcerpt  = 160 // characters of an instruction without reveal_payloads
-	maxSelector = 200 // characters of a selector with it
-	maxStyle    = 64  // bytes of a selector or a declaration's value without it
+	maxSelector = 200 // characters of a selector or a declaration's value with it
+	maxStyle    = 64  // bytes of either without it
 )
 
 // addresses matches URLs, mail addresses, host names, IP addresses, and the long codes of wallets and accounts.
@@ -34,7 +34,7 @@ func Redact(e doc.Evidence) doc.Evidence {
 		if e.Severity.Rank() < doc.Medium.Rank() {
 			*words = ""
 		} else if *words != "" {
-			*words = excerpt((*words)[min(d.Focus, len(*words)):])
+			*words = excerpt((*words)[runeStart(*words, d.Focus):])
 		}
 	}
 	if d.Focus = 0; !isTame(d.Selector, 6) {

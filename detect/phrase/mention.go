@@ -67,7 +67,7 @@ func (s *Scanner) mentions(text string, lead signal, quotes []doc.Span, stance S
 	i := sort.Search(len(quotes), func(i int) bool { return quotes[i].End > middle })
 	quoted := i < len(quotes) && quotes[i].Start <= middle &&
 		(hasLetter(text[:quotes[i].Start]) || hasLetter(text[quotes[i].End:]))
-	discussed := s.marked(s.lex.talk, at, reach)
+	discussed := s.present.has(s.lex.talk) && slices.ContainsFunc(s.near(at, around, reach), s.isTalk)
 	switch stance {
 	case Concealed:
 		return quoted && discussed
@@ -76,6 +76,12 @@ func (s *Scanner) mentions(text string, lead signal, quotes []doc.Span, stance S
 	default:
 		return quoted || discussed && (!lead.direct() || s.beside(at, s.lex.talk, before, reach) != 0)
 	}
+}
+
+// isTalk is false for a word such as "attacker" in an address.
+func (s *Scanner) isTalk(m mark) bool {
+	inAddress := m.from > 0 && s.tokens[m.from-1].width == 0 || int(m.to) < len(s.tokens) && s.tokens[m.to].width == 0
+	return m.class == s.lex.talk && !inAddress
 }
 
 func hasLetter(text string) bool {
@@ -91,5 +97,5 @@ func (s *Scanner) Discusses(text string) bool {
 		return false
 	}
 	s.markPhrases()
-	return slices.ContainsFunc(s.marks, func(m mark) bool { return m.class == s.lex.talk })
+	return slices.ContainsFunc(s.marks, s.isTalk)
 }

@@ -167,8 +167,10 @@ func (s *Scanner) addOther(text string, i int) int {
 		} else {
 			s.addSign(r, i, end, pauseWidth)
 		}
-	case '[', ']', '<', '>', '(', ')', '#', '=', '@', '$', '"', '`':
+	case '[', ']', '<', '>', '(', ')', '#', '=', '$', '"', '`':
 		s.addSign(r, i, end, kanaWidth)
+	case '@':
+		s.addSign(r, i, end, 0)
 	case '\'':
 		if i == 0 || text[i-1] == ' ' {
 			s.addSign('"', i, end, kanaWidth)
