@@ -3,6 +3,7 @@ package extract
 import (
 	"context"
 	"slices"
+	"sync"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
@@ -21,6 +22,7 @@ const (
 func Blocks(ctx context.Context, tree *doc.Tree, marks doc.Marks) (*doc.Document, error) {
 	budget := baseBudget + len(tree.Source)
 	w := &walker{ctx: ctx, marks: marks, root: tree.Root, spare: budget, fillers: budget, addresses: budget}
+	w.typesets = sync.OnceValue(func() bool { return containsAny(tree.Source, "MathJax", "mathjax", "katex") })
 	w.children(tree.Root)
 	w.flush()
 	if w.err != nil {
@@ -54,7 +56,8 @@ type walker struct {
 
 	list     *list
 	tabs     tabs
-	markerAt int // how much text the block had at its last footnote marker
+	typesets func() bool // whether the page has a script that renders TeX in its text
+	markerAt int         // how much text the block had at its last footnote marker
 }
 
 func (w *walker) limit(name string) {
@@ -98,10 +101,10 @@ func (w *walker) textNode(n *html.Node) {
 	case state == doc.Openable:
 		style := w.style
 		w.style |= doc.Folded
-		w.words(n.Data)
+		w.prose(n.Data)
 		w.style = style
 	default:
-		w.words(n.Data)
+		w.prose(n.Data)
 	}
 }
 
@@ -186,6 +189,9 @@ func isBlock(e element) bool {
 	case e.Display == doc.AsInline, besideText(e.Node):
 		return false
 	}
+	if parent := e.Parent.DataAtom; (parent == atom.P || parent == atom.Li) && e.DataAtom != atom.Div && e.DataAtom != atom.A {
+		return false // the items of a flex row, as a rule
+	}
 	switch e.DataAtom {
 	case atom.Br, atom.Img, atom.Input, atom.Select, atom.Svg, atom.Sup, atom.Sub, atom.Rt:
 		return false
@@ -198,7 +204,7 @@ func (w *walker) boundary() {
 	switch {
 	case w.inline && (len(w.text)-w.floor < longLine || w.kind == doc.Row):
 		w.edge = true
-		w.owe(spaceGap)
+		w.owe(boxGap)
 	case w.kind == doc.Row:
 		w.edge = true
 		w.owe(lineGap)

@@ -34,6 +34,8 @@ func (w *walker) chrome(e element) bool {
 	button := e.DataAtom == atom.Button || e.role == "button"
 	var is func(text string) bool
 	switch {
+	case w.kind == doc.Heading && (button || containsAny(e.class, "anchor", "link")) && isMark(string(onlyCharacter(e.Node))):
+		is = func(string) bool { return true }
 	case e.class == "" && !button:
 		return false
 	case !button && (strings.Contains(e.class, "lang") || strings.Contains(e.class, "toolbar-item")) && e.FirstChild == e.LastChild && w.labelsCode(e):

@@ -1,6 +1,7 @@
 package extract
 
 import (
+	"slices"
 	"strings"
 
 	"golang.org/x/net/html"
@@ -15,7 +16,11 @@ func isCode(e element) bool {
 	case atom.Pre, atom.Xmp, atom.Listing, atom.Plaintext:
 		return true
 	case atom.Code:
-		return (e.Display == doc.AsBlock || e.Pre) && !besideText(e.Node) && hasLines(e.Node)
+		if e.Display == doc.AsBlock || e.Pre {
+			return !besideText(e.Node) && hasLines(e.Node)
+		}
+		return e.FirstChild != e.LastChild && !besideText(e.Node) && blockLevel(e.Parent) && nextElement(e.Node) == nil && previousElement(e.Node) == nil &&
+			find(e.Node, 40, func(n *html.Node) bool { return n.DataAtom == atom.Br }) != nil
 	case atom.Table:
 		return containsAny(e.class, "js-file-line-container", "hljs-ln", "crayon-table") || find(e.Node, 12, func(n *html.Node) bool {
 			return n.DataAtom == atom.Td && hasWord(classOf(n), "blob-code")
@@ -156,7 +161,23 @@ func (w *walker) codeTool(e element) bool {
 			return true
 		}
 	}
+	if !w.begun && e.FirstChild != nil && e.FirstChild == e.LastChild && e.FirstChild.Type == html.TextNode && w.inBar(e.Node) {
+		if text, short := shownText(e.Node, w.marks, maxMarker); short && isLanguage(strings.ToLower(text)) {
+			w.omitBox(text)
+			return true
+		}
+	}
 	return len(e.Attr) > 0 && w.gutter(e)
+}
+
+// inBar reports whether an element of a listing stands outside, and so above, the <code> that the listing has.
+func (w *walker) inBar(n *html.Node) bool {
+	for ; n != w.node; n = n.Parent {
+		if n.DataAtom == atom.Code {
+			return false
+		}
+	}
+	return find(w.node, 24, func(n *html.Node) bool { return n.DataAtom == atom.Code }) != nil
 }
 
 // isLine reports whether an element in a listing holds a line of its own.
@@ -182,13 +203,13 @@ func isLineClass(class string) bool {
 // language returns the language that a listing, the <code> in it or an element close around it names.
 func language(listing *html.Node) string {
 	n := listing
-	if code := find(listing, 12, func(n *html.Node) bool { return n.DataAtom == atom.Code }); code != nil {
+	if code := find(listing, 24, func(n *html.Node) bool { return n.DataAtom == atom.Code }); code != nil {
 		n = code
 	}
 	for steps := 0; n != nil && steps < 8 && n.DataAtom != atom.Body; n, steps = n.Parent, steps+1 {
 		name := strings.ToLower(namedLanguage(n))
 		if name != "" && len(name) <= maxMarker && strings.Trim(name, "abcdefghijklmnopqrstuvwxyz0123456789+#-_.") == "" {
-			if hasWord("none default plain plaintext nohighlight undefined auto", name) {
+			if hasWord("none default plain plaintext nohighlight undefined auto hljs code", name) {
 				return ""
 			}
 			return name
@@ -222,6 +243,9 @@ func namedLanguage(n *html.Node) string {
 				return a.Val
 			}
 		}
+	}
+	if words := strings.Fields(class); len(words) == 2 && slices.Contains(words, "hljs") && !strings.ContainsAny(class, "-_") {
+		return words[1-slices.Index(words, "hljs")]
 	}
 	if isCodeTag(n) || containsAny(class, "highlight", "sourceCode") {
 		for word := range strings.FieldsSeq(class) {

@@ -85,7 +85,7 @@ func (l *line) cut(b *doc.Block, run *doc.Run, part doc.Span) {
 			return
 		}
 	}
-	if n := len(l.pieces) - 1; n >= 0 && l.pieces[n].image != 0 && p.text != "" && !strings.ContainsAny(p.text[:1], " \n.,;:)") {
+	if n := len(l.pieces) - 1; n >= 0 && touchesImage(l.pieces[n], p) {
 		space := piece{text: " "}
 		if p.link == l.pieces[n].link {
 			space.link = p.link
@@ -93,6 +93,14 @@ func (l *line) cut(b *doc.Block, run *doc.Run, part doc.Span) {
 		l.pieces = append(l.pieces, space)
 	}
 	l.pieces = append(l.pieces, p)
+}
+
+// touchesImage reports whether a space is lacking between two pieces of which one is an image.
+func touchesImage(before, p piece) bool {
+	if p.image != 0 {
+		return before.text == "" || !isSpace(before.text[len(before.text)-1])
+	}
+	return before.image != 0 && p.text != "" && !strings.ContainsAny(p.text[:1], " \n.,;:)")
 }
 
 // unit returns how many pieces at the start are written as one, which is all those of a link,
@@ -270,9 +278,6 @@ func (l *line) piece(p piece, as role) {
 // image writes an image, or only its description if it has no address that is safe to show.
 func (l *line) image(number int32, as role) {
 	alt := squeeze(strings.Map(codeRune, l.doc.Links[number-1].Alt))
-	if n := len(l.raw); n > 0 && !isSpace(l.raw[n-1]) && (as != linkText || l.raw[n-1] != '[') {
-		l.write(" ", as)
-	}
 	url, ok := l.target(number)
 	if !ok {
 		l.write("["+alt+"]", as)

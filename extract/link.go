@@ -43,13 +43,17 @@ func (w *walker) hyperlink(e element) bool {
 	return true
 }
 
+func isMark(text string) bool {
+	return strings.Trim(text, "¶§#🔗⚓∞^↑↩⤴\ufe0e\ufe0f\u200b ") == ""
+}
+
 // permalink omits the mark that links to a heading, or back from a footnote, and reports whether e is one.
 func (w *walker) permalink(e element) bool {
 	text, ok := shownText(e.Node, w.marks, maxLabel)
 	if !ok || text == "" {
 		return false
 	}
-	mark := strings.Trim(text, "¶§#🔗⚓∞^↑↩⤴\ufe0e\ufe0f\u200b ") == ""
+	mark := isMark(text)
 	if !mark && (w.kind == doc.Heading || w.node != nil && w.node.DataAtom == atom.Dt) && (len(w.text) > 0 || besideText(e.Node)) {
 		lower := strings.ToLower(text)
 		mark = lower == "link" || lower == "anchor" || containsAny(lower, "permalink", "link to ", "link for ") ||

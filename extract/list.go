@@ -19,8 +19,9 @@ const (
 
 // list is the list whose items are being read.
 type list struct {
-	ordinal, step int  // step is 0 for bullets
-	follows       bool // the next item comes directly after another, or after the item that holds the list
+	ordinal, step int    // step is 0 for bullets
+	numerals      string // the type of an <ol>
+	follows       bool   // the next item comes directly after another, or after the item that holds the list
 }
 
 // number returns the integer at the start of an attribute, as a browser reads it.
@@ -53,7 +54,7 @@ func (w *walker) listElement(e element) {
 	}
 	w.list = &list{follows: last != nil && last == w.nest && isItem(last)}
 	if e.DataAtom == atom.Ol {
-		w.list.ordinal, w.list.step = 1, 1
+		w.list.ordinal, w.list.step, w.list.numerals = 1, 1, doc.AttrValue(e.Node, "type")
 		if hasAttr(e.Node, "reversed") {
 			w.list.ordinal, w.list.step = len(elementsIn(e.Node)), -1
 		}
@@ -71,7 +72,7 @@ func (w *walker) item(e element) {
 	if l.step != 0 {
 		l.ordinal = number(e.Node, "value", l.ordinal)
 		if l.ordinal >= 0 && l.ordinal <= maxOrdinal {
-			marker = strconv.Itoa(l.ordinal) + ". "
+			marker = ordinalMarker(l.ordinal, l.numerals)
 		}
 		l.ordinal += l.step
 	}
@@ -82,6 +83,24 @@ func (w *walker) item(e element) {
 	w.flush()
 	w.tight = false
 	l.follows = l.follows || len(w.blocks) > before
+}
+
+// ordinalMarker returns the marker of a numbered item. Markdown has no letters
+// or Roman numerals, by which text refers to items, so those follow a bullet.
+func ordinalMarker(ordinal int, numerals string) string {
+	var label string
+	switch lower := strings.ToLower(numerals); {
+	case lower == "a" && ordinal >= 1 && ordinal <= 26:
+		label = string(rune('a' + ordinal - 1))
+	case lower == "i" && ordinal >= 1 && ordinal < 40:
+		label = strings.Repeat("x", ordinal/10) + [...]string{"", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix"}[ordinal%10]
+	default:
+		return strconv.Itoa(ordinal) + ". "
+	}
+	if numerals == "A" || numerals == "I" {
+		label = strings.ToUpper(label)
+	}
+	return "- " + label + ". "
 }
 
 // nestIn puts what follows into a list item or a quotation.

@@ -100,7 +100,7 @@ func (r *renderer) start(n int) {
 	r.out = append(r.out, r.indent...)
 	for i, nest := range r.nests[shared:] {
 		marker := nest.Marker
-		if b.Kind != doc.Paragraph || shared+i+1 < len(r.nests) { // only a paragraph can follow the box of a task
+		if b.Kind != doc.Paragraph || shared+i+1 < len(r.nests) { // only a paragraph can follow a letter or the box of a task
 			marker = marker[:strings.IndexByte(marker, ' ')+1]
 		}
 		r.out = append(r.out, marker...)

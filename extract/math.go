@@ -50,15 +50,43 @@ func (w *walker) formula(e element) bool {
 		w.boundary()
 	}
 	w.name(e)
-	w.owe(wordGap)
-	w.edge = true
-	w.write(tex, doc.Math|doc.Repainted)
-	w.runs[len(w.runs)-1].Painted = w.paintedFormula(e.Node)
-	w.edge = true
+	w.tex(tex, w.paintedFormula(e.Node))
 	if display {
 		w.boundary()
 	}
 	return true
+}
+
+func (w *walker) tex(tex, painted string) {
+	w.owe(wordGap)
+	w.edge = true
+	w.write(tex, doc.Math|doc.Repainted)
+	w.runs[len(w.runs)-1].Painted = painted
+	w.edge = true
+}
+
+// prose writes text, and as TeX what the page's script would render between \( and \) or \[ and \].
+func (w *walker) prose(text string) {
+	for from := 0; w.style&doc.Mono == 0; {
+		start := strings.IndexByte(text[from:], '\\')
+		if start += from; start < from || start+2 > len(text) || !w.typesets() {
+			break
+		}
+		from = start + 2
+		closer := map[byte]string{'(': `\)`, '[': `\]`}[text[start+1]]
+		if closer == "" {
+			continue
+		}
+		inner, rest, closed := strings.Cut(text[from:], closer)
+		tex := bareTeX(inner)
+		if !closed || tex == "" || len(tex) > maxFormula {
+			break
+		}
+		w.words(text[:start])
+		w.tex(tex, "")
+		text, from = rest, 0
+	}
+	w.words(text)
 }
 
 // source returns the text of an element that holds TeX, unless it is concealed.

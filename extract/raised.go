@@ -80,7 +80,7 @@ func (w *walker) script(sign string, e element, text string) {
 	term := strings.TrimLeft(text, "+-−–")
 	simple := !strings.ContainsFunc(strings.TrimRight(term, "+-−"), func(r rune) bool { return !alphanumeric(r) && r != '.' }) ||
 		text[0] == '(' && text[len(text)-1] == ')'
-	if !simple {
+	if simple = simple && find(e.Node, maxScript, func(n *html.Node) bool { return n.DataAtom == atom.Sup || n.DataAtom == atom.Sub }) == nil; !simple {
 		sign += "("
 	}
 	w.add(sign)

@@ -131,7 +131,8 @@ func isSmall(table *html.Node) bool {
 // table writes a data table as rows, and the cells of a layout table as ordinary blocks.
 func (w *walker) table(e element) {
 	s := w.measure(e.Node)
-	if s.layout || e.role == "presentation" || e.role == "none" || s.columns < 2 || len(s.rows) < 2 && !s.headed {
+	if s.layout || e.role == "presentation" || e.role == "none" || len(s.rows) < 2 && !s.headed ||
+		s.columns < 2 && (len(s.rows) < 3 || !s.headed || !isHeadRow(s.rows[0])) {
 		w.children(e.Node)
 		return
 	}

@@ -1,6 +1,7 @@
 package extract
 
 import (
+	"slices"
 	"strings"
 
 	"golang.org/x/net/html"
@@ -23,24 +24,36 @@ type tabs struct {
 	byID   map[string]*html.Node // elements by id, and panels by "<" and the id of their label
 }
 
-// isTab reports whether an element is a tab: by its role, by Bootstrap's attribute, or as the label of a radio button.
+// isTab reports whether an element is a tab: by its role, by a common class or attribute, or as the label of a radio button.
 func isTab(n *html.Node) bool {
 	switch n.DataAtom {
 	case atom.Label:
 		if before := previousElement(n); before != nil && before.DataAtom == atom.Input && doc.AttrValue(before, "type") == "radio" || strings.Contains(classOf(n.Parent), "tabbed") {
 			return true
 		}
-	case atom.A, atom.Button:
-		if toggle := doc.AttrValue(n, "data-bs-toggle") + doc.AttrValue(n, "data-toggle"); toggle == "tab" || toggle == "pill" {
-			return true
-		}
+	case atom.A, atom.Button, atom.Li:
+		return slices.ContainsFunc(n.Attr, func(a html.Attribute) bool {
+			switch a.Key {
+			case "role", "data-bs-toggle", "data-toggle":
+				return a.Val == "tab" || a.Val == "pill"
+			case "class":
+				return hasAnyClass(a.Val, "tab", "tab-button", "tab-btn", "tab-link", "tablinks")
+			}
+			return a.Key == "data-tab"
+		}) && !isPanel(n)
 	}
 	return doc.AttrValue(n, "role") == "tab"
 }
 
+// hasAnyClass reports whether class has one of some names, each of which starts with "tab".
+func hasAnyClass(class string, names ...string) bool {
+	class = class[:min(len(class), maxClass)]
+	return strings.Contains(class, "tab") && slices.ContainsFunc(names, func(name string) bool { return hasWord(class, name) })
+}
+
 // tab omits a tab whose label will stand above its panel, and reports whether e is one.
 func (w *walker) tab(e element) bool {
-	if e.role != "tab" && e.DataAtom != atom.Label && e.DataAtom != atom.A && e.DataAtom != atom.Button || !isTab(e.Node) {
+	if e.role != "tab" && e.DataAtom != atom.Label && e.DataAtom != atom.A && e.DataAtom != atom.Button && e.DataAtom != atom.Li || !isTab(e.Node) {
 		return false
 	}
 	row := e.Parent
@@ -113,7 +126,12 @@ func (w *walker) outermost(first, root *html.Node, match func(*html.Node) bool) 
 
 func isPanel(n *html.Node) bool {
 	class := classOf(n)
-	return doc.AttrValue(n, "role") == "tabpanel" || hasWord(class, "tab-pane") || hasWord(class, "tabbed-block") || hasWord(class, "tab-panel")
+	if hasAnyClass(class, "tab-content", "tabcontent") { // also the name of the element around all panels
+		return find(n, 4, func(n *html.Node) bool {
+			return doc.AttrValue(n, "role") == "tabpanel" || strings.Contains(classOf(n), "tab-")
+		}) == nil
+	}
+	return doc.AttrValue(n, "role") == "tabpanel" || hasAnyClass(class, "tab-pane", "tabbed-block", "tab-panel")
 }
 
 // namedPanel returns the panel that a tab names, or that names the tab.
@@ -121,7 +139,7 @@ func (w *walker) namedPanel(tab *html.Node) *html.Node {
 	for _, a := range tab.Attr {
 		key := strings.TrimPrefix(a.Val, "#")
 		switch a.Key {
-		case "aria-controls":
+		case "aria-controls", "data-tab":
 		case "id":
 			key = "<" + key
 		case "href", "data-bs-target", "data-target":

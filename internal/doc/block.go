@@ -45,7 +45,7 @@ type Block struct {
 // Nest is a list item or a quotation. The blocks inside one share the pointer.
 type Nest struct {
 	Parent *Nest
-	Marker string // "- ", "3. ", "- [x] " or "> "
+	Marker string // "- ", "3. ", "- b. ", "- [x] " or "> "
 }
 
 // Style is a set of facts about a run.
