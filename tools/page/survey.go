@@ -12,10 +12,11 @@ import (
 )
 
 const (
-	maxLabelBytes = 1000
-	maxTextBytes  = 4 << 10
-	bytesPerWord  = 6
-	maxHeadings   = 4
+	maxSurveyBytes = 4 << 20
+	maxLabelBytes  = 1000
+	maxTextBytes   = 4 << 10
+	bytesPerWord   = 6
+	maxHeadings    = 4
 )
 
 // Survey is what one pass over a page's tags tells, without a tree or any
@@ -62,7 +63,7 @@ func SurveyText(source string) *Survey {
 
 // SurveyHTML describes a page up to where it has plenty of words of its own, which no later tag can undo.
 func SurveyHTML(source string) *Survey {
-	s := surveyor{Survey: Survey{Source: source}, tokens: html.NewTokenizer(strings.NewReader(source))}
+	s := surveyor{Survey: Survey{Source: source}, tokens: html.NewTokenizer(strings.NewReader(source[:min(len(source), maxSurveyBytes)]))}
 	for s.Words <= shortWords {
 		switch kind := s.tokens.Next(); kind {
 		case html.ErrorToken:
@@ -264,6 +265,9 @@ func (s *surveyor) finish() *Survey {
 	s.endHeading()
 	if s.navigation.open() || s.banner.open() { // it may have swallowed the page
 		s.BodyWords += s.navigationBytes / bytesPerWord
+	}
+	if len(s.Source) > maxSurveyBytes { // what was not read may be the page
+		s.BodyWords = max(s.BodyWords, shortWords)
 	}
 	survey := s.Survey
 	survey.Heading = cmp.Or(s.major, s.minor)
