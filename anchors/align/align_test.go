@@ -146,23 +146,39 @@ func FuzzCheck(f *testing.F) {
 	f.Add("There is no evidence that it isn't 1,5 m² [12].\n\nMyth: ½ of −4 ℃…", "it is [not] ... 1.5 m^2 … ½")
 	f.Add("Es stimmt nicht, dass zweihundertdrei Mühlen laufen.", "203 MÜHLEN laufen")
 	f.Add("調査（ちょうさ）は三億五千万円ではない。", "調査は3億……円です")
-	f.Fuzz(func(t *testing.T, text, quote string) {
-		quote = doc.Clip(strings.ToValidUTF8(quote, ""), 1000)
-		v := viewOf(strings.Split(strings.ToValidUTF8(text, ""), "\n\n")...)
-		cuts := func(s string, at doc.Span) bool {
-			return at.Start > at.End || at.End > len(s) || strings.ToValidUTF8(s[at.Start:at.End], "") != s[at.Start:at.End]
-		}
-		found := check(t, v, quote)[0]
-		bad := cuts(v.Text, found.Denial) || found.Similarity < 0 || found.Similarity > 1 || found.Verdict.Faithful() != (found.Similarity == 1)
-		for _, part := range found.Parts {
-			bad = bad || cuts(quote, part.Quote) || cuts(v.Text, part.Passage) || cuts(v.Text, part.LeftOut) ||
-				part.Verdict != NotFound && cuts(v.Text, Sentences(v, part.Passage)) ||
-				slices.ContainsFunc(part.Differences, func(d Difference) bool { return cuts(quote, d.Quote) || cuts(v.Text, d.Page) })
-		}
-		if bad {
-			t.Errorf("%+v", found)
-		}
+	f.Fuzz(func(t *testing.T, text, quote string) { checkSpans(t, text, quote) })
+}
+
+func TestOddTextGivesWholeSpans(t *testing.T) {
+	piece := rapid.SampledFrom(append(strings.Fields(`a The not no that false isn't ne pas dass und hundert one minus million ... … [ ] ( ) [sic] ](/x)
+		1 000 , . - − ^ ² ½ ℃ $ % < = : / ' ’ é 不 十 万 ない は 。 ｶﾞ не Ж 😀`), " ", " ", " ", " ", "\n\n", "\t", "\u00AD", "\u0301", "\u00A0"))
+	rapid.Check(t, func(t *rapid.T) {
+		page := rapid.SliceOfN(piece, 1, 40).Draw(t, "page")
+		from := rapid.IntRange(0, len(page)).Draw(t, "from")
+		to := rapid.IntRange(from, len(page)).Draw(t, "to")
+		at := rapid.IntRange(from, to).Draw(t, "at")
+		quote := slices.Concat(page[from:at], rapid.SliceOfN(piece, 0, 4).Draw(t, "added"), page[min(at+1, to):to])
+		checkSpans(t, strings.Join(page, ""), strings.Join(quote, ""))
 	})
+}
+
+// checkSpans fails if a finding cuts a character or contradicts itself.
+func checkSpans(t fataler, text, quote string) {
+	quote = doc.Clip(strings.ToValidUTF8(quote, ""), 1000)
+	v := viewOf(strings.Split(strings.ToValidUTF8(text, ""), "\n\n")...)
+	cuts := func(s string, at doc.Span) bool {
+		return at.Start > at.End || at.End > len(s) || strings.ToValidUTF8(s[at.Start:at.End], "") != s[at.Start:at.End]
+	}
+	found := check(t, v, quote)[0]
+	bad := cuts(v.Text, found.Denial) || found.Similarity < 0 || found.Similarity > 1 || found.Verdict.Faithful() != (found.Similarity == 1)
+	for _, part := range found.Parts {
+		bad = bad || cuts(quote, part.Quote) || cuts(v.Text, part.Passage) || cuts(v.Text, part.LeftOut) ||
+			part.Verdict != NotFound && cuts(v.Text, Sentences(v, part.Passage)) ||
+			slices.ContainsFunc(part.Differences, func(d Difference) bool { return cuts(quote, d.Quote) || cuts(v.Text, d.Page) })
+	}
+	if bad {
+		t.Fatal(fmt.Sprintf("%q in %q: %+v", quote, v.Text, found))
+	}
 }
 
 func BenchmarkCheck(b *testing.B) {

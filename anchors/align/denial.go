@@ -2,7 +2,6 @@ package align
 
 import (
 	"slices"
-	"sort"
 
 	"fetchproof/anchors/wording"
 	"fetchproof/internal/doc"
@@ -56,13 +55,11 @@ func (m *match) denial(before, after bool) (doc.Span, bool) {
 // isStruck reports whether all of a passage within one block is struck through, as a withdrawn statement is.
 func isStruck(v *doc.View, passage doc.Span) bool {
 	n := v.At(passage.Start)
-	start, end := int32(passage.Start-v.Starts[n]), int32(passage.End-v.Starts[n])
-	runs := v.Block(n).Runs
-	for _, run := range runs[sort.Search(len(runs), func(i int) bool { return runs[i].End > start }):] {
+	for _, run := range runsIn(v, n, passage) {
 		if run.Style&doc.Strike == 0 && run.End > run.Start {
 			break
 		}
-		if run.End >= end {
+		if v.Starts[n]+int(run.End) >= passage.End {
 			return true
 		}
 	}

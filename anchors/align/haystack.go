@@ -36,6 +36,9 @@ func (h *haystack) search(n *needle) []*match {
 			if m := h.align(n, window, false); m != nil {
 				found = append(found, m)
 			}
+			if m := h.alignUnopened(n, window); m != nil {
+				found = append(found, m)
+			}
 		}
 	}
 	slices.SortStableFunc(found, compareMatches)
@@ -55,7 +58,34 @@ func (h *haystack) literal(n *needle, within doc.Span, most int) []*match {
 
 // align returns the best match within some bytes of the text, the first or the last of equals; nil if no word agrees.
 func (h *haystack) align(n *needle, window doc.Span, last bool) *match {
+	return bestMatch(n, h.read(window, n), last)
+}
+
+// alignUnopened is align on the text as it first shows, for a sentence that a tooltip or
+// a hover card interrupts. It returns nil if there is no such text in or near the window.
+func (h *haystack) alignUnopened(n *needle, window doc.Span) *match {
+	v := h.view
+	window = doc.Span{Start: max(0, window.Start-sentenceReach), End: window.End + sentenceReach}
+	var folded []doc.Span
+	for i := v.At(window.Start); i < len(v.Blocks) && v.Starts[i] < window.End; i++ {
+		for _, run := range runsIn(v, i, window) {
+			if run.Style&doc.Folded != 0 {
+				folded = append(folded, doc.Span{Start: v.Starts[i] + int(run.Start), End: v.Starts[i] + int(run.End)})
+			}
+		}
+	}
+	if len(folded) == 0 {
+		return nil
+	}
 	page := h.read(window, n)
+	page.tokens = slices.DeleteFunc(page.tokens, func(t wording.Token) bool {
+		i := sort.Search(len(folded), func(i int) bool { return folded[i].End > t.Start })
+		return i < len(folded) && folded[i].Start <= t.Start
+	})
+	return bestMatch(n, page, false)
+}
+
+func bestMatch(n *needle, page *side, last bool) *match {
 	pairs := pairUp(&n.side, page, last)
 	if len(pairs) == 0 {
 		return nil
@@ -87,22 +117,26 @@ func (h *haystack) read(window doc.Span, n *needle) *side {
 				s.tokens[j].Aside = false
 			}
 		}
-		s.addMarkers(v.Block(i).Runs, block.Start, doc.Span{Start: from, End: to})
+		s.addMarkers(runsIn(v, i, doc.Span{Start: from, End: to}), block.Start)
 	}
 	return s
 }
 
-// addMarkers puts back the footnote markers within some bytes of a block, which a quote copied from a browser has.
-func (s *side) addMarkers(runs []doc.Run, base int, within doc.Span) {
-	first := sort.Search(len(runs), func(i int) bool { return base+int(runs[i].Start) > within.Start })
-	for _, run := range runs[first:min(len(runs), first+within.End-within.Start)] {
-		at := base + int(run.Start)
-		if at > within.End {
-			break
-		}
+// runsIn returns the runs of a view's nth block that touch some bytes of the view, but no more runs than bytes.
+func runsIn(v *doc.View, n int, within doc.Span) []doc.Run {
+	runs, base := v.Block(n).Runs, v.Starts[n]
+	runs = runs[sort.Search(len(runs), func(i int) bool { return base+int(runs[i].End) > within.Start }):]
+	end := sort.Search(len(runs), func(i int) bool { return base+int(runs[i].Start) > within.End })
+	return runs[:min(end, within.End-within.Start)]
+}
+
+// addMarkers puts back the footnote markers among the runs of a block, which a quote copied from a browser has.
+func (s *side) addMarkers(runs []doc.Run, base int) {
+	for _, run := range runs {
 		if run.Style&doc.Marker == 0 {
 			continue
 		}
+		at := base + int(run.Start)
 		markers := s.language.Split(nil, doc.Clip(run.Painted, 24), 0)
 		for i := range markers {
 			markers[i].Span, markers[i].Aside, markers[i].Break = doc.Span{Start: at, End: at}, true, wording.Glued
