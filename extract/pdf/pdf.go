@@ -50,8 +50,12 @@ func (p *pool) read(ctx context.Context, file []byte, at weburl.URL) (*doc.Docum
 			})
 		}
 	}
-	if len(d.Blocks) == 0 && (len(d.Concealed) == 0 || len(d.Limits) > 0) {
-		return nil, r.whyEmpty()
+	if len(d.Blocks) == 0 {
+		if len(d.Concealed) == 0 || len(d.Limits) > 0 {
+			return nil, r.whyEmpty()
+		}
+		// What the file hides is still worth judging.
+		d.Limits = []string{"The PDF has only hidden text. Whatever its pages show is drawn, and cannot be read."}
 	}
 	return d, nil
 }

@@ -48,6 +48,9 @@ func TestAFileReadInPartSaysSo(t *testing.T) {
 			t.Errorf("want %q, got %v, %v", want, d, err)
 		}
 	}
+	if d := pages(with("1 g")).read(t); len(d.Blocks) > 0 || len(d.Concealed) != 1 || len(d.Limits) != 1 {
+		t.Errorf("a file of hidden text: %+v", d)
+	}
 	if limits := pages(scan, plain, plain, plain).read(t).Limits; len(limits) > 0 {
 		t.Errorf("a cover counts as unread: %q", limits)
 	}

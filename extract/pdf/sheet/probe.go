@@ -11,6 +11,7 @@ const (
 	// leastMark is the least change to a pixel, out of 255, that counts as showing.
 	leastMark = 16
 	// probeEm is how many pixels high the smallest doubtful type is rendered, within maxPixels.
+	// A point always gets a pixel, since a Type 3 font may overstate its size.
 	probeEm   = 14
 	maxPixels = 4 << 20
 	// maxPasses bounds the renderings for texts that lie over one another, and
@@ -63,7 +64,7 @@ func (s *scene) frame(texts []*text) (area pdfium.Box, least, scale float64) {
 		least = min(least, t.size)
 	}
 	area = area.Meet(s.page.Box)
-	return area, least, min(probeEm/least, math.Sqrt(maxPixels/((area.Width()+1)*(area.Height()+1))))
+	return area, least, min(max(1, probeEm/least), math.Sqrt(maxPixels/((area.Width()+1)*(area.Height()+1))))
 }
 
 // glance settles the usual doubt, text on a coloured box or a picture, by one coarse rendering

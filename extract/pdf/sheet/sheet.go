@@ -103,7 +103,7 @@ func (r *Reader) Read(page *pdfium.Page, number int) *Sheet {
 	var words, retired []word
 	for reading := 1; ; reading++ {
 		glyphs, whole := page.Glyphs(MaxGlyphs)
-		words, sheet.Garbled, sheet.Cut = s.words(glyphs), garbled(glyphs), sheet.Cut || !whole
+		words, sheet.Cut = s.words(glyphs), sheet.Cut || !whole
 		if doubts := s.judge(words); len(doubts) > 0 {
 			start := time.Now()
 			sheet.Unchecked = r.rendering <= 0 || !s.probe(doubts)
@@ -121,7 +121,7 @@ func (r *Reader) Read(page *pdfium.Page, number int) *Sheet {
 	for _, text := range page.Notes {
 		sheet.Hidden = append(sheet.Hidden, Hidden{Annotation, text})
 	}
-	if !sheet.Garbled {
+	if sheet.Garbled = garbled(words); !sheet.Garbled {
 		sheet.Lines = arrange(segments(words, page.Links), page.Box)
 		for _, l := range page.Links {
 			sheet.Links = append(sheet.Links, l.URL)

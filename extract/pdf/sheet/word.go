@@ -130,16 +130,19 @@ func (w *word) legible() bool {
 	}) || len(w.glyphs) == 1 && !w.spaced
 }
 
-// garbled reports whether much of a page's text is codes that stand for no character.
-func garbled(glyphs []pdfium.Glyph) bool {
+// garbled reports whether much of a page's painted text is codes that stand for no character.
+func garbled(words []word) bool {
 	all, unknown := 0, 0
-	for i := range glyphs {
-		if g := &glyphs[i]; g.Object != 0 {
-			all++
-			if unicode.IsControl(g.Rune) || g.Rune >= 0xE000 && g.Rune <= 0xF8FF || g.Rune >= 0xFFFD && g.Rune <= 0xFFFF {
+	for _, w := range words {
+		if w.hidden != "" && (w.hidden != Unpainted || len(w.text.inks) == 0) { // a missing font leaves painted text blank
+			continue
+		}
+		all += len(w.glyphs)
+		for i := range w.glyphs {
+			if r := w.glyphs[i].Rune; unicode.IsControl(r) || r >= 0xE000 && r <= 0xF8FF || r >= 0xFFFD && r <= 0xFFFF {
 				unknown++
 			}
 		}
 	}
-	return unknown >= 10 && unknown*4 > all
+	return unknown >= 10 && unknown*4 > all || unknown >= 3 && unknown*2 > all
 }
