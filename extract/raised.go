@@ -22,12 +22,12 @@ const (
 // raised writes a <sup> as a footnote marker, an exponent or plain text.
 func (w *walker) raised(e element) {
 	text, short := shownText(e.Node, w.marks, maxScript)
-	linked := w.link != 0 || find(e.Node, 8, func(n *html.Node) bool { return n.DataAtom == atom.A }) != nil
+	linked := e.Parent.DataAtom == atom.A && e.Parent.FirstChild == e.Parent.LastChild || find(e.Node, 8, func(n *html.Node) bool { return n.DataAtom == atom.A }) != nil
 	switch {
 	case !short || text == "":
 		w.owe(wordGap)
 		w.children(e.Node)
-	case (linked || !w.endsInPrice()) && w.isMarker(text, linked || containsAny(e.class, "ref", "note", "fn", "cit")):
+	case (linked || !w.endsInPrice()) && w.isMarker(text, linked || containsAny(e.class, "refer", "note", "fnref", "cite", "citation") || hasWord(e.class, "ref") || hasWord(e.class, "fn")):
 		w.marker(e, text)
 	case !strings.ContainsFunc(text, alphanumeric) && strings.Trim(text, "+-−") != "", linked, isSuffix(text) && w.attached() && w.takesSuffix(text):
 		w.children(e.Node)
@@ -127,7 +127,7 @@ func (w *walker) isMarker(text string, linked bool) bool {
 		return false
 	}
 	since := len(w.text) - w.markerAt
-	return (bracketed || linked && len(inner) <= 3) && (since < 0 || since > len(inner) || len(inner) == 1)
+	return (bracketed || linked && len(inner) <= 3 && !strings.EqualFold(inner, "tm")) && (since < 0 || since > len(inner) || len(inner) == 1)
 }
 
 // endsClause reports whether a raised number stands where no exponent can: after punctuation or a long word.
