@@ -1,6 +1,7 @@
 package doc
 
 import (
+	"encoding/binary"
 	"slices"
 	"sort"
 	"strings"
@@ -124,12 +125,17 @@ func (v *View) Bytes(units int) int {
 
 // Units counts the UTF-16 code units of the characters that start in s.
 func Units(s string) int {
-	n := 0
-	for i := range len(s) {
-		if c := s[i]; c >= 0xF0 {
-			n += 2
-		} else if utf8.RuneStart(c) {
-			n++
+	n := len(s)
+	for ; s != ""; s = s[min(8, len(s)):] {
+		if len(s) >= 8 && binary.LittleEndian.Uint64([]byte(s[:8]))&0x8080808080808080 == 0 { // all ASCII
+			continue
+		}
+		for i := range min(8, len(s)) {
+			if c := s[i]; c >= 0xF0 {
+				n++
+			} else if !utf8.RuneStart(c) {
+				n--
+			}
 		}
 	}
 	return n
