@@ -114,6 +114,8 @@ func (c clause) negatedAt(i int) (int, bool) {
 	for at := i; i-at <= bridgeReach && c.continues(at); at-- {
 		if before := c.terms[at-1]; before.Is(wording.Negation) || c.isNegativePrefix(before) {
 			return at - 1, !c.language.NegatesBackwards() || !before.Is(wording.Trailing)
+		} else if before.Is(wording.Scant) {
+			return at - 1, at == i
 		} else if !before.Is(wording.Bridge) {
 			break
 		}
@@ -148,8 +150,8 @@ func (c clause) deniedAt(i int, opened bool) (int, bool) {
 			}
 		}
 	}
-	if subject := c.start(head); !negated && c.terms[subject].Is(wording.Negation) && c.terms[head].Is(wording.Report) {
-		start, negated = subject, true // "No study has shown"
+	if subject := c.start(head); !negated && c.terms[subject].Is(wording.Negation|wording.Scant) && c.terms[head].Is(wording.Report) {
+		start, negated = subject, true // "No study has shown", "Few doctors believe"
 	}
 	// Without a "that", "false" describes a noun: "false claims |spread quickly".
 	return start, denied != negated && (opened || negated || c.terms[head].Is(wording.Report|wording.Denial) || c.breakBefore(i) == wording.Colon)

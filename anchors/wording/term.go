@@ -49,6 +49,7 @@ const (
 	Function Role = 1 << iota
 	Negation
 	Trailing
+	Scant
 	Bridge
 	Joint
 	That
@@ -68,7 +69,7 @@ const (
 )
 
 var roleLists = map[string]Role{
-	"function": Function, "negation": Negation, "negation-trailing": Trailing, "negation-helper": helper,
+	"function": Function, "negation": Negation, "negation-trailing": Trailing, "negation-helper": helper, "scant": Scant,
 	"bridge": Bridge, "joint": Joint, "that": That, "claim": Claim, "report": Report, "truth": Truth,
 	"denial": Denial, "falsehood": Falsehood, "determiner": Determiner, "title": Title, "name-follower": NameFollower,
 	"neutral": neutral, "number-link": numberLink, "minus": minus, "ordinal-ending": ordinalEnding,
