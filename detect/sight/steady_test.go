@@ -67,6 +67,7 @@ func TestBlowUpsReachALimit(t *testing.T) {
 		"nested at-rules":       styled(strings.Repeat("@media all{", 5000), paragraphs),
 		"many layers":           styled(repeat(5000, "@layer l#{}"), paragraphs),
 		"all, again and again":  styled("p{"+strings.Repeat("all:unset;", 5000)+"}", "<p>"),
+		"rules that reveal":     styled(repeat(5000, "p:hover p:not(.c#){display:block}"), strings.Repeat("<p hidden>a", 20_000)),
 		"imports that double":   styled("@import '0';", paragraphs),
 	} {
 		t.Run(name, func(t *testing.T) {

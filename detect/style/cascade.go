@@ -157,9 +157,15 @@ func cutPart(sorted []*entry, part selector.Part) (own, rest []*entry) {
 	return sorted[:i], sorted[i:]
 }
 
+// stepsPerGeneratedBox is in step with the memory that a box takes.
+const stepsPerGeneratedBox = 256
+
 // generate adds the box of a ::before or ::after, if it could cover something or take up room.
 func (p *Page) generate(b *Box, part selector.Part, style *computed) {
 	if !style.hasContent || style.display == none || style.display == inline && !style.outOfFlow() || isReplaced(b.Node) {
+		return
+	}
+	if !p.spend(stepsPerGeneratedBox) {
 		return
 	}
 	box := p.boxStore.next()

@@ -159,7 +159,7 @@ func (h *Hiding) ForScreenReaders() bool {
 // Reveals reports whether the page's rules undo a hiding once the reader hovers, checks or follows
 // something or, if byScript, once a script toggles a class or attribute that is commonly toggled.
 func (p *Page) Reveals(h *Hiding, byScript bool) bool {
-	if p.uses == 0 {
+	if p.uses == 0 || !p.spend(1) {
 		return false
 	}
 	causes, m, b := h.causes(), p.budget, h.Box

@@ -1,6 +1,7 @@
 package style
 
 import (
+	"slices"
 	"sync"
 
 	"fetchproof/detect/style/selector"
@@ -102,6 +103,14 @@ func (p *Page) Release() {
 	clear(m.keys)
 	*p = Page{}
 	memories.Put(m)
+}
+
+// push appends, and doubles a full list: on a huge page, append's smaller steps allocate five times its size.
+func push[T any](list []T, value T) []T {
+	if len(list) == cap(list) {
+		list = slices.Grow(list, len(list))
+	}
+	return append(list, value)
 }
 
 func emptied[T any](list []T) []T {

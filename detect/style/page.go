@@ -15,7 +15,7 @@ import (
 )
 
 const (
-	maxBoxes    = 600_000
+	maxBoxes    = 500_000
 	maxDepth    = 1024
 	baseSteps   = 20_000_000 // of matching and computing styles, for any page
 	stepsPerBox = 100
@@ -141,7 +141,7 @@ type builder struct {
 func (p *builder) element(n *html.Node, up *Box, host *selector.Element, depth int) *Box {
 	b := p.boxStore.next()
 	b.Node, b.Up, b.Host, b.Serial, b.TextFrom = n, up, host, int32(len(p.Boxes)), int32(len(p.Texts))
-	p.Boxes = append(p.Boxes, b)
+	p.Boxes = push(p.Boxes, b)
 	b.ID = doc.AttrValue(n, "id")
 	if up != nil {
 		b.unstyled = up.unstyled
@@ -186,7 +186,7 @@ func (p *builder) children(b *Box, host *selector.Element, depth int) {
 		switch n.Type {
 		case html.TextNode:
 			if chars := countChars(n.Data); chars > 0 {
-				p.Texts = append(p.Texts, Text{Node: n, Box: b, chars: chars})
+				p.Texts = push(p.Texts, Text{Node: n, Box: b, chars: chars})
 				b.Chars += chars
 			}
 		case html.ElementNode:

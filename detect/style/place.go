@@ -18,10 +18,10 @@ func (p *painter) place(b *Box, v *view) bool {
 	}
 	local := b.area
 	width, height := local.size(x), local.size(y)
-	push := max(-s.margin[left].of(css.ScreenWidth), -s.margin[top].of(css.ScreenWidth)) // how far its own style moves it
+	reach := max(-s.margin[left].of(css.ScreenWidth), -s.margin[top].of(css.ScreenWidth)) // how far its own style moves it
 	if s.position == relative {
 		dx, dy := s.offset(x, b.parentWidth()), s.offset(y, 0)
-		push += max(abs(dx), abs(dy))
+		reach += max(abs(dx), abs(dy))
 		v.frame, b.displaced = v.frame.shifted(dx, dy), b.displaced || dx != 0 || dy != 0 || s.zIndex < 0
 	}
 	if !inline {
@@ -44,7 +44,7 @@ func (p *painter) place(b *Box, v *view) bool {
 			}
 			m = identity
 		}
-		push += max(abs(m[4]), abs(m[5]))
+		reach += max(abs(m[4]), abs(m[5]))
 		if v.frame, v.flipped, b.displaced = v.frame.times(m), v.flipped != flips, b.displaced || m != identity; !m.onlyMoves() {
 			v.scaler = b
 		}
@@ -54,7 +54,7 @@ func (p *painter) place(b *Box, v *view) bool {
 	}
 	b.area, v.rough = v.frame.bounds(local), v.rough || b.rough
 	if b.rough = v.rough; b.displaced {
-		v.noteMove(b, push)
+		v.noteMove(b, reach)
 	}
 	p.narrow(b, v, local, inline)
 	if b.Node != nil && b.Node.DataAtom == atom.Svg && b.Chars > 0 && !inline {
@@ -84,16 +84,16 @@ func (p *painter) position(b *Box, v *view) {
 }
 
 // noteMove blames a displaced box for the text that is out of view, if its own move is enough to take it there.
-func (v *view) noteMove(b *Box, push float32) {
+func (v *view) noteMove(b *Box, reach float32) {
 	const overhang = 100 // pixels that a box may stick out to the left of the page by design
 	r := &v.regions[inFlow]
 	gap := b.area.gap(r.clip)
 	if b.style.outOfFlow() {
-		push += max(0, b.area.gap(r.block))
+		reach += max(0, b.area.gap(r.block))
 	}
 	if v.shift = b; gap < 0 && b.area[left] > -overhang && b.area[left] < remote {
 		v.mover = nil
-	} else if v.mover == nil && (push+sliver >= gap || b.isDrawn()) {
+	} else if v.mover == nil && (reach+sliver >= gap || b.isDrawn()) {
 		v.mover = b
 	}
 }

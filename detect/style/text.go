@@ -22,7 +22,7 @@ func (p *painter) text(t *Text, v *view) {
 	if t.take(v.veil) || t.take(r.shut) || t.take(p.illegible(t, v, style)) || t.take(p.outOfView(t, v, r)) {
 		return
 	}
-	p.inks = append(p.inks, inkCheck{text: t, style: style, ground: ground, shift: v.shift, anchor: r.anchor, opacity: v.opacity})
+	p.inks = push(p.inks, inkCheck{text: t, style: style, ground: ground, shift: v.shift, anchor: r.anchor, opacity: v.opacity})
 }
 
 // take gives a text a hiding, unless that was overruled, and reports whether it is final.
