@@ -9,7 +9,7 @@ import (
 
 // chrome is the roles of the parts of a page that surround its content or interrupt it.
 const chrome = landmarks | layout.Form | layout.Menu | layout.Colophon | layout.Sidebar | layout.Comment |
-	layout.Related | layout.Share | layout.Advert | layout.Popup | layout.Signup
+	layout.Related | layout.Share | layout.Advert | layout.Popup | layout.Consent | layout.Signup
 
 // landmarks is the part of chrome that tags and ARIA roles declare, and so is not a guess from a name.
 const landmarks = layout.Nav | layout.Footer | layout.Aside | layout.Dialog
@@ -25,13 +25,16 @@ type choice struct {
 // Main reports for each block whether it is main content.
 func Main(p *layout.Page, chances []float32) []bool {
 	c := &choice{Page: p, chances: chances, keep: Likely(p, chances), before: make([]int32, len(chances)+1)}
+	c.count()
+	c.dropOverlays()
 	c.keepPlainPage()
 	c.count()
-	c.keepPosts()
+	c.keepPeers()
 	c.count()
 	c.keepInner()
 	c.count()
 	c.keepTables()
+	c.keepPrice()
 	c.keepLabels()
 	return c.keep
 }

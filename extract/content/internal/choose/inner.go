@@ -24,34 +24,50 @@ func (c *choice) gaps() []gap {
 	return gaps
 }
 
+// Bounds on what keepInner puts back.
+const (
+	shortSize   = 200  // letters of a paragraph, item or heading
+	warningSize = 1000 // letters of a warning box
+	leastChance = 0.03 // below which the model is believed, as it is of "Advertisement"
+)
+
 // keepInner keeps the blocks inside the main content that have too few words for the model to care about.
 func (c *choice) keepInner() {
-	gaps, all := c.gaps(), c.before[len(c.keep)]
+	gaps, technical := c.gaps(), false
 	for i := range c.Blocks {
-		if c.keep[i] {
-			continue
-		}
-		b, leaf, g := &c.Blocks[i], c.Leaf(i), gaps[c.Blocks[i].Box]
-		host, top := &c.Boxes[g.host], &c.Boxes[g.top]
-		solid := c.kept(host.Blocks) > (host.Size-top.Size)/2 && (g.host > 0 || host.Roles&(layout.Main|layout.Article) != 0)
-		amid := c.before[i] > 0 && c.before[i] < all
-		enclosed := c.before[host.Blocks.Start] < c.before[i] && c.before[i] < c.before[host.Blocks.End]
-		clean := g.roles&chrome == 0
-		switch {
-		case b.Kind == doc.Code:
-			c.keep[i] = (solid || amid) && g.roles&(layout.Comment|layout.Dialog|layout.Popup|layout.Footer) == 0
-		case b.Kind == doc.Row:
-			c.keep[i] = (solid || enclosed) && clean
-		case g.roles&layout.Warning != 0:
-			c.keep[i] = (solid || enclosed) && g.roles&chrome&^layout.Aside == 0 && g.roles&layout.Hidden == 0
-		case leaf.Size == 0:
-			c.keep[i] = (solid || enclosed) && clean && g.roles&layout.Byline == 0 && (top.Size == 0 || g.roles&(layout.Figure|layout.Caption) != 0)
-		case b.Tag >= layout.ItemTag:
-			flows := top == leaf && top.Elements == 1 || top.Tag == layout.ListTag && b.Tag == layout.ItemTag
-			c.keep[i] = solid && enclosed && clean && flows && g.roles&(layout.Byline|layout.Caption|layout.Control) == 0 &&
-				c.chances[i] > 0.05 && float32(top.Linked) <= float32(top.Size)*0.5 && float32(leaf.Size) < 200
-		}
+		technical = technical || c.keep[i] && c.Blocks[i].Kind == doc.Code
 	}
+	for i := range c.Blocks {
+		c.keep[i] = c.keep[i] || c.belongs(i, gaps[c.Blocks[i].Box], technical)
+	}
+}
+
+// belongs reports whether a block that is not kept is a part of the content around it.
+// On a technical page links are; on others they are mostly teasers for other pages.
+func (c *choice) belongs(i int, g gap, technical bool) bool {
+	b, leaf, host, top := &c.Blocks[i], c.Leaf(i), &c.Boxes[g.host], &c.Boxes[g.top]
+	solid := c.kept(host.Blocks) > (host.Size-top.Size)/2 && (g.host > 0 || host.Roles&(layout.Main|layout.Article) != 0)
+	enclosed, clean, linked := c.enclosed(i, host), g.roles&chrome == 0, top.Linked*2 > top.Size
+	switch {
+	case b.Kind == doc.Code:
+		return (solid || c.enclosed(i, &c.Boxes[0])) && g.roles&(layout.Comment|layout.Dialog|layout.Popup|layout.Footer) == 0
+	case b.Kind == doc.Row:
+		return (solid || enclosed) && clean
+	case g.roles&layout.Warning != 0:
+		foreign := chrome&^layout.Aside | layout.Hidden | layout.Byline
+		return solid && g.roles&foreign == 0 && top.Size < warningSize && (technical || !linked)
+	case leaf.Size == 0:
+		return (solid || enclosed) && clean && g.roles&layout.Byline == 0 && (top.Size == 0 || g.roles&(layout.Figure|layout.Caption) != 0)
+	case b.Tag < layout.ItemTag || !solid || !clean || g.roles&(layout.Byline|layout.Caption|layout.Control) != 0:
+		return false
+	}
+	flows := top == leaf && top.Elements == 1 || top.Tag == layout.ListTag || top.Roles&layout.Quote != 0
+	return flows && enclosed && (technical || leaf.Size < shortSize && !linked && c.chances[i] > leastChance)
+}
+
+// enclosed reports whether a box has kept text both before and after one of its blocks.
+func (c *choice) enclosed(i int, b *layout.Box) bool {
+	return c.before[b.Blocks.Start] < c.before[i] && c.before[i] < c.before[b.Blocks.End]
 }
 
 // keepTables keeps every row of a table that has a kept row.
@@ -70,7 +86,6 @@ func (c *choice) keepTables() {
 
 // keepLabels keeps the heading or tab label that stands just above kept text. The title is returned apart, so it is not put back.
 func (c *choice) keepLabels() {
-	all := c.before[len(c.keep)]
 	for i := len(c.Blocks) - 2; i >= 0; i-- {
 		b, leaf := &c.Blocks[i], c.Leaf(i)
 		if c.keep[i] || !c.keep[i+1] || c.Leaf(i+1).Size == 0 || int32(i) == c.Title || leaf.Roles&chrome != 0 {
@@ -80,30 +95,7 @@ func (c *choice) keepLabels() {
 			continue
 		}
 		tab := (leaf.Roles|c.Boxes[leaf.Parent].Roles)&layout.Tab != 0 && c.Boxes[leaf.Parent].Blocks.Start == int32(i)
-		heading := b.Kind == doc.Heading && leaf.Linked*2 <= leaf.Size && c.before[i] > 0 && c.before[i] < all
+		heading := b.Kind == doc.Heading && leaf.Linked*2 <= leaf.Size && c.enclosed(i, &c.Boxes[0])
 		c.keep[i] = tab || heading
-	}
-}
-
-// keepPosts keeps the short posts of a thread: the blocks that stand in their post where kept text stands in the others.
-func (c *choice) keepPosts() {
-	type tally struct{ kept, all int32 }
-	paths := make([]tally, c.Paths)
-	inPost := make([]bool, len(c.Boxes))
-	for i := 1; i < len(c.Boxes); i++ {
-		b := &c.Boxes[i]
-		inPost[i] = inPost[b.Parent] || b.Twins > 1 && b.Roles&(layout.Post|layout.Comment) != 0
-	}
-	for i := range c.Blocks {
-		path := &paths[c.Blocks[i].Path]
-		path.all += c.Leaf(i).Size
-		if c.keep[i] {
-			path.kept += c.Leaf(i).Size
-		}
-	}
-	for i := range c.Blocks {
-		if path := paths[c.Blocks[i].Path]; inPost[c.Blocks[i].Box] && path.kept > path.all/2 {
-			c.keep[i] = true
-		}
 	}
 }

@@ -2,46 +2,72 @@ package choose
 
 import "fetchproof/extract/content/internal/layout"
 
-// A page is plain if it has at most so many links, or so many ways of nesting a block.
+// A page is plain if its markup takes no more bytes than these allow.
 const (
-	plainLinks = 12
-	plainPaths = 25
+	plainMarkup   = 6000
+	plainPerBlock = 60
 )
+
+// barePaths is the most ways of nesting a block that a bare article may have.
+const barePaths = 40
 
 // keepPlainPage goes by the markup of a page that is too simple for the model,
 // which learnt from whole sites. Such a page has little to leave out, so all of
-// it is kept that is not marked as chrome.
+// it is kept that is not marked as chrome; and a bare article, with nothing around it, is kept whole.
 func (c *choice) keepPlainPage() {
 	page := &c.Boxes[0]
-	if page.Roles&(layout.Main|layout.Article) != 0 && c.Paths <= plainPaths {
+	plain := c.Markup <= plainMarkup+plainPerBlock*len(c.Blocks)
+	bare := page.Roles&layout.Article != 0 || page.Roles&layout.Main != 0 && !c.hasSeveralParts()
+	switch {
+	case bare && (plain || c.Paths <= barePaths && page.Links < 20 && page.Elements <= 2):
 		c.keepAll(page.Blocks)
-		return
+	case plain:
+		c.keepUnmarked()
 	}
-	if c.Paths > plainPaths {
-		return
-	}
-	var roles layout.Roles
-	for i := range c.Boxes {
-		roles |= c.Boxes[i].Roles
-	}
-	marked := make([]bool, len(c.Boxes))
+}
+
+// hasSeveralParts reports whether the page has an article and something beside it.
+func (c *choice) hasSeveralParts() bool {
 	for i := 1; i < len(c.Boxes); i++ {
+		if c.Boxes[i].Roles&layout.Article != 0 && c.Boxes[i].Twins == 1 {
+			return true
+		}
+	}
+	return false
+}
+
+func (c *choice) keepUnmarked() {
+	marked, hasMain := make([]bool, len(c.Boxes)), false
+	for i := range c.Boxes {
 		b := &c.Boxes[i]
-		banner := b.Roles&(layout.Header|layout.Masthead) != 0 && b.Within&(layout.Main|layout.Article) == 0
-		marked[i] = marked[b.Parent] || banner || b.Roles&chrome != 0 && b.Roles&layout.Warning == 0
 		if b.Roles&layout.Main != 0 {
-			marked[i] = false
+			hasMain = true
+		} else if i > 0 {
+			marked[i] = marked[b.Parent] || c.isChrome(b)
 		}
 	}
 	for i := range c.Blocks {
-		leaf := c.Leaf(i)
-		switch {
+		switch leaf := c.Leaf(i); {
 		case marked[c.Blocks[i].Box]:
 			c.keep[i] = c.keep[i] && (leaf.Within&landmarks == 0 || c.chances[i] > 0.8)
-		case roles&layout.Main != 0:
+		case hasMain:
 			c.keep[i] = c.keep[i] || leaf.Within&layout.Main != 0
 		default:
 			c.keep[i] = c.keep[i] || leaf.Linked*2 <= leaf.Size
 		}
 	}
+}
+
+// isChrome reports whether a box's markup says that it is not content. A name is
+// not believed of a box with most of the likely text, such as a wrapper that "has-sidebar".
+func (c *choice) isChrome(b *layout.Box) bool {
+	switch {
+	case b.Roles&layout.Warning != 0:
+		return false
+	case b.Roles&landmarks != 0:
+		return true
+	case c.kept(b.Blocks)*2 > c.kept(c.Boxes[0].Blocks) || b.Roles&layout.Post != 0 && b.Twins > 1:
+		return false
+	}
+	return b.Roles&chrome != 0 || b.Roles&(layout.Header|layout.Masthead) != 0 && b.Within&(layout.Main|layout.Article) == 0
 }

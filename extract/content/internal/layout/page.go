@@ -18,6 +18,7 @@ type Page struct {
 	Tokens []Token
 	About  Range // of Tokens: what the page declares of itself, such as its JSON-LD types
 	Title  int32 // the block that is most like the title, or -1
+	Markup int   // the bytes of the page that are not its text
 	Paths  int   // how many values Block.Path takes
 }
 
@@ -45,8 +46,9 @@ type Box struct {
 	Tag      Tag    // of its outermost element
 	Roles    Roles  // of its own elements
 	Within   Roles  // of its own elements and all those around them
-	shape    uint32 // hash of the outermost tag and its first class
-	path     uint32 // hash of the shapes of all the elements from the body down
+	Shape    uint32 // hash of the outermost tag and its first class
+	path     uint32 // hash of the shapes of all the elements from the body down, without repeats in a row
+	inmost   uint32 // the last of those shapes
 }
 
 // Amounts are the sums over some blocks. Text is counted in letters; see [Block].
@@ -59,6 +61,9 @@ type Amounts struct {
 	Headings int32
 	Prices   int32 // currency signs
 	Digits   int32
+	Words    int32 // those that became tokens
+	Topical  int32 // of Words, those in the title or description
+	Declared int32 // of Words, those that follow the same word in the description or JSON-LD
 }
 
 func (a *Amounts) add(b *Amounts) {
@@ -70,6 +75,9 @@ func (a *Amounts) add(b *Amounts) {
 	a.Headings += b.Headings
 	a.Prices += b.Prices
 	a.Digits += b.Digits
+	a.Words += b.Words
+	a.Topical += b.Topical
+	a.Declared += b.Declared
 }
 
 // Of returns the layout of a document that has blocks, whose nodes are in the tree.
@@ -77,12 +85,17 @@ func Of(tree *doc.Tree, d *doc.Document) *Page {
 	n := len(d.Blocks)
 	p := &Page{Blocks: make([]Block, n), Boxes: make([]Box, 0, n+n/2), Tokens: make([]Token, 0, 24*n)}
 	p.addBoxes(elementsOver(d.Blocks))
-	p.addAbout(tree)
-	p.addText(d)
+	claimed := claimsOf(&d.Meta)
+	p.addAbout(tree, claimed)
+	p.addText(d, claimed)
 	for i := len(p.Boxes) - 1; i > 0; i-- {
 		parent := &p.Boxes[p.Boxes[i].Parent]
 		parent.add(&p.Boxes[i].Amounts)
 		parent.Children++
+	}
+	p.Markup = len(tree.Source)
+	for i := range d.Blocks {
+		p.Markup -= len(d.Blocks[i].Text)
 	}
 	p.countTwins()
 	p.numberPaths()
@@ -140,7 +153,7 @@ func (p *Page) addBoxes(elements []element) {
 			around, at := &p.Boxes[parent.box], int32(len(p.Tokens))
 			e.box = int32(len(p.Boxes))
 			p.Boxes = append(p.Boxes, Box{Blocks: e.blocks, Tokens: Range{at, at}, Parent: parent.box,
-				Depth: around.Depth + 1, Within: around.Within, path: around.path})
+				Depth: around.Depth + 1, Within: around.Within, path: around.path, inmost: around.inmost})
 		}
 		box := &p.Boxes[e.box]
 		if e.node != nil {
@@ -161,7 +174,7 @@ func (p *Page) addBoxes(elements []element) {
 }
 
 func (p *Page) countTwins() {
-	key := func(b *Box) uint64 { return uint64(b.Parent)<<32 | uint64(b.shape) }
+	key := func(b *Box) uint64 { return uint64(b.Parent)<<32 | uint64(b.Shape) }
 	first := make(map[uint64]int32, len(p.Boxes)/2)
 	eldest := make([]int32, len(p.Boxes))
 	for i := 1; i < len(p.Boxes); i++ {

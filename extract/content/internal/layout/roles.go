@@ -10,7 +10,7 @@ import (
 )
 
 // Roles is a set of things that markup says an element is.
-type Roles uint32
+type Roles uint64
 
 // The roles, in the order of the lines of roles.txt.
 const (
@@ -46,6 +46,13 @@ const (
 	Review
 	Tab
 	Warning
+	Consent
+	Details
+	Terms
+	Card
+	Carousel
+	Cart
+	Hero
 
 	RoleCount = iota
 )

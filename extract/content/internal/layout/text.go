@@ -25,7 +25,6 @@ type Block struct {
 	Strong   int32
 	Emphasis int32
 	Mono     int32
-	Folded   bool
 	Tight    bool
 	InPage   bool    // its first link leads to a place on this page
 	Opens    bool    // it starts with a link
@@ -126,11 +125,7 @@ func endingOf(text string) Ending {
 	return Open
 }
 
-func (p *Page) addText(d *doc.Document) {
-	var title []Token
-	for word := range doc.Words(doc.Clip(d.Meta.Title, 200)) {
-		title = append(title, asWord.of(word))
-	}
+func (p *Page) addText(d *doc.Document, claimed *claims) {
 	excerpt := d.Meta.Excerpt[:min(len(d.Meta.Excerpt), 40)]
 	seed, originals := maphash.MakeSeed(), make(map[uint64]int32, len(d.Blocks))
 	p.Title = -1
@@ -139,8 +134,9 @@ func (p *Page) addText(d *doc.Document) {
 		from, b := &d.Blocks[i], &p.Blocks[i]
 		b.Kind, b.Level, b.Tight, b.Ending = from.Kind, from.Level, from.Tight, endingOf(from.Text)
 		b.Excerpt = len(excerpt) > 20 && strings.HasPrefix(from.Text, excerpt)
-		p.addWords(b, from.Text, title)
+		p.addWords(b, from.Text, claimed)
 		p.measure(b, from, d.Links)
+		b.Words.End = int32(len(p.Tokens))
 
 		hash := maphash.String(seed, from.Text)
 		original, seen := originals[hash]
@@ -165,13 +161,16 @@ func (p *Page) addText(d *doc.Document) {
 	}
 }
 
-func (p *Page) addWords(b *Block, text string, title []Token) {
+func (p *Page) addWords(b *Block, text string, claimed *claims) {
 	b.Words.Start = int32(len(p.Tokens))
+	a, title := &p.Boxes[b.Box].Amounts, claimed.title
+	var last Token
 	for word := range doc.Words(text) {
-		if word[0]-'0' < 10 {
-			word = "00000"[:min(len(word), 5)]
-		}
-		if p.Tokens = append(p.Tokens, asWord.of(word)); len(p.Tokens)-int(b.Words.Start) == maxWords {
+		t := wordToken(word)
+		a.Topical += claimed.topic.count(pair(0, t))
+		a.Declared += claimed.declared.count(pair(last, t))
+		p.Tokens, last = append(p.Tokens, t), t
+		if a.Words++; a.Words == maxWords {
 			break
 		}
 	}
@@ -191,7 +190,15 @@ func (p *Page) addWords(b *Block, text string, title []Token) {
 		}
 		p.Tokens = append(p.Tokens, opening)
 	}
-	b.Words.End = int32(len(p.Tokens))
+}
+
+// addAddress adds the words of the first part of a link's path, such as "tag" or "products".
+func (p *Page) addAddress(href string) {
+	if _, rest, absolute := strings.Cut(href[:min(len(href), maxAttribute)], "//"); absolute {
+		_, href, _ = strings.Cut(rest, "/")
+	}
+	first, _, _ := strings.Cut(strings.TrimPrefix(href, "/"), "/")
+	p.addNames(asAddress, first[:min(len(first), 16)])
 }
 
 // measure fills in the counts of a block and the amounts of its box.
@@ -211,6 +218,9 @@ func (p *Page) measure(b *Block, from *doc.Block, links []doc.Link) {
 			a.Linked += size
 			if link == 0 {
 				b.Opens, b.InPage = run.Start == 0, strings.HasPrefix(links[run.Link-1].Href, "#")
+				if 2*size > a.Size {
+					p.addAddress(links[run.Link-1].Href)
+				}
 			}
 			if run.Link != link {
 				a.Links++
@@ -226,7 +236,6 @@ func (p *Page) measure(b *Block, from *doc.Block, links []doc.Link) {
 		if run.Style&(doc.Mono|doc.Math) != 0 {
 			b.Mono += size
 		}
-		b.Folded = b.Folded || run.Style&doc.Folded != 0
 	}
 	if free := a.Size - a.Linked; b.Kind == doc.Heading {
 		a.Headings = 1

@@ -5,8 +5,6 @@ import (
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
-
-	"fetchproof/internal/doc"
 )
 
 // Token is the hash of a word and of the kind of place where it stands.
@@ -28,7 +26,6 @@ const (
 const (
 	maxAttribute = 120 // bytes
 	maxInline    = 3   // elements
-	maxTypes     = 40  // JSON-LD types
 )
 
 func (t Token) with(c byte) Token { return (t ^ Token(c)) * 16777619 }
@@ -39,6 +36,14 @@ func (t Token) of(word string) Token {
 		t = t.with(word[i] | 0x20)
 	}
 	return t
+}
+
+// wordToken hashes a word of text. Numbers of one length are alike.
+func wordToken(word string) Token {
+	if word[0]-'0' < 10 {
+		word = "00000"[:min(len(word), 5)]
+	}
+	return asWord.of(word)
 }
 
 func isLetter(c byte) bool { return (c|0x20)-'a' < 26 }
@@ -118,10 +123,12 @@ func (p *Page) addElement(box *Box, n *html.Node) {
 	box.Roles |= roles | roleTable().of(tag)
 	shape := uint32(tag*31 + class)
 	if box.Elements == 0 {
-		box.Tag, box.shape = tagOf(n), shape
+		box.Tag, box.Shape = tagOf(n), shape
 	}
 	box.Elements++
-	box.path = (box.path ^ shape) * 16777619
+	if shape != box.inmost {
+		box.path, box.inmost = (box.path^shape)*16777619, shape
+	}
 }
 
 // addInline adds the tokens of the first elements inside a block. Those that
@@ -150,32 +157,4 @@ func (p *Page) addInline(box *Box, n *html.Node) {
 		}
 		n = inner
 	}
-}
-
-// addAbout adds the tokens of the body's class, the Open Graph type, the generator and the JSON-LD types.
-func (p *Page) addAbout(tree *doc.Tree) {
-	p.About.Start = int32(len(p.Tokens))
-	for top := range tree.Root.ChildNodes() {
-		for part := range top.ChildNodes() {
-			if part.DataAtom == atom.Body {
-				p.addNames(asAbout, doc.AttrValue(part, "class"))
-			}
-			for n := range part.ChildNodes() {
-				if n.DataAtom == atom.Meta && (doc.AttrValue(n, "property") == "og:type" || doc.AttrValue(n, "name") == "generator") {
-					p.addNames(asAbout.with('m'), doc.AttrValue(n, "content"))
-				}
-			}
-		}
-	}
-	rest := tree.Source
-	for range maxTypes {
-		_, after, found := strings.Cut(rest, `@type"`)
-		if !found {
-			break
-		}
-		rest = strings.TrimLeft(after, ": \"[\n\t")
-		name, _, _ := strings.Cut(rest[:min(len(rest), maxAttribute)], `"`)
-		p.Tokens = append(p.Tokens, asAbout.with('t').of(name))
-	}
-	p.About.End = int32(len(p.Tokens))
 }

@@ -5,10 +5,8 @@ import (
 	"fetchproof/internal/doc"
 )
 
-const contextWidth = 8 + 5*3 + 10 + 7 + 6
-
 // tally sums the blocks of some set: their text, and how much of it the scores expect to be main content.
-type tally struct{ size, main float32 }
+type tally struct{ size, main float64 }
 
 func (t tally) plus(u tally) tally  { return tally{t.size + u.size, t.main + u.main} }
 func (t tally) minus(u tally) tally { return tally{t.size - u.size, t.main - u.main} }
@@ -18,7 +16,7 @@ func (t tally) mean() uint8 {
 	if t.size < 0.5 {
 		return 0
 	}
-	return max(unit(t.main/t.size), 1)
+	return max(unit(float32(t.main/t.size)), 1)
 }
 
 // review works out the features that tell a block how those around it scored.
@@ -35,13 +33,13 @@ type review struct {
 	ends   []int32     // for each block, the next heading
 }
 
-// Review fills in the features that depend on the last round's scores.
+// Review fills in the features that depend on the first round's scores.
 func Review(p *layout.Page, scores []float32, t Table) {
 	r := &review{Page: p, scores: scores}
 	r.sumBlocks()
 	r.findCore()
 	r.lookAhead()
-	row := make([]uint8, 0, contextWidth)
+	row := make([]uint8, 0, Width-OwnEnd)
 	var last, heading int32 = -1, 0
 	for i := range int32(len(p.Blocks)) {
 		if p.Blocks[i].Kind == doc.Heading {
@@ -52,7 +50,7 @@ func Review(p *layout.Page, scores []float32, t Table) {
 		row = r.ofNeighbours(row, i)
 		row = r.ofCore(row, i)
 		row = r.ofGap(row, i, last)
-		t.set(int(i), PageWidth, row[:contextWidth:len(row)])
+		t.set(int(i), OwnEnd, row)
 		if r.likely(i) {
 			last = i
 		}
@@ -74,8 +72,8 @@ func (r *review) sumBlocks() {
 	n := len(r.Blocks)
 	r.before, r.paths, r.copies = make([]tally, n+1), make([]tally, r.Paths), make([]tally, n)
 	for i := range r.Blocks {
-		b, size := &r.Blocks[i], float32(r.Leaf(i).Size)
-		own := tally{size, size * Chance(r.scores[i])}
+		b, size := &r.Blocks[i], float64(r.Leaf(i).Size)
+		own := tally{size, size * float64(Chance(r.scores[i]))}
 		r.before[i+1] = r.before[i].plus(own)
 		r.paths[b.Path] = r.paths[b.Path].plus(own)
 		r.copies[b.Original] = r.copies[b.Original].plus(own)
@@ -84,7 +82,7 @@ func (r *review) sumBlocks() {
 
 func (r *review) findCore() {
 	r.core = &r.Boxes[0]
-	whole, best := r.in(r.core), float32(0)
+	whole, best := r.in(r.core), 0.0
 	for i := range r.Boxes {
 		if t := r.in(&r.Boxes[i]); t.main > best*(t.size+whole.main) {
 			r.core, best = &r.Boxes[i], t.main/(t.size+whole.main)

@@ -7,11 +7,8 @@ import (
 	"fetchproof/internal/doc"
 )
 
-// The number of features of each family.
-const (
-	boxWidth  = 16
-	PageWidth = 13 + 31 + 14 + layout.RoleCount + 10 + 5*boxWidth + 6 + 4*5 + 12
-)
+// boxWidth is the number of features of one box.
+const boxWidth = 20
 
 // survey works out the features that a page gives by itself, before any block has a score.
 type survey struct {
@@ -20,7 +17,9 @@ type survey struct {
 	boxes   []boxFacts
 	paths   []layout.Amounts // the sums over the blocks of each path; Headings counts the blocks
 	before  []layout.Amounts // the sums over the blocks before each
+	worded  []Hint           // the sums of the hints of the blocks before each, times their words
 	core    int32            // the box whose own children hold the most prose
+	list    int32            // the box whose like children are the likeliest to be what the page lists
 	widest  int32            // the most prose on any one path
 	heading int              // the last heading so far, or -1
 	closing float32          // the worst Onward hint of a heading since the title
@@ -32,6 +31,7 @@ type boxFacts struct {
 	// roles has, for each role, how much of the page the nearest box with it holds.
 	// That tells a sidebar from a wrapper whose class is "has-sidebar".
 	roles       [layout.RoleCount]uint8
+	near        int32 // the nearest box that holds the title too
 	item        int32 // the nearest box of several blocks that has twins
 	branch      int32 // the outermost box that is neither the core nor around it
 	least, most Hint  // over the boxes from the branch down
@@ -43,28 +43,38 @@ func Describe(p *layout.Page, hints *Hints, t Table) {
 	s.sumBlocks()
 	s.findCore()
 	s.describeBoxes()
-	row := s.ofPage(make([]uint8, 0, PageWidth))
-	shared := len(row)
+	s.findList()
+	row := make([]uint8, 0, OwnEnd)
 	for i := range p.Blocks {
-		row = s.ofText(row[:shared], i)
-		row = s.ofPlace(row, i)
+		row = s.ofPlace(row[:0], i)
 		row = s.ofBoxes(row, i)
 		row = s.ofPath(row, i)
 		row = s.ofNeighbours(row, i)
 		row = s.ofSection(row, i)
-		t.set(i, 0, row[:PageWidth:len(row)])
+		row = s.ofList(row, i)
+		row = s.ofText(row, i)
+		t.set(i, 0, row)
 	}
 }
 
 func (s *survey) sumBlocks() {
 	s.paths, s.before = make([]layout.Amounts, s.Paths), make([]layout.Amounts, len(s.Blocks)+1)
+	s.worded = make([]Hint, len(s.Blocks)+1)
 	for i := range s.Blocks {
 		a, path, before := s.Leaf(i), &s.paths[s.Blocks[i].Path], &s.before[i]
 		path.Size, path.Linked, path.Prose = path.Size+a.Size, path.Linked+a.Linked, path.Prose+a.Prose
 		path.Headings++
 		s.widest = max(s.widest, path.Prose)
-		s.before[i+1] = layout.Amounts{Size: before.Size + a.Size, Linked: before.Linked + a.Linked, Prose: before.Prose + a.Prose}
+		s.before[i+1] = layout.Amounts{Size: before.Size + a.Size, Linked: before.Linked + a.Linked, Prose: before.Prose + a.Prose, Words: before.Words + a.Words}
+		for head, v := range s.hints.Blocks[i] {
+			s.worded[i+1][head] = s.worded[i][head] + v*float32(a.Words)
+		}
 	}
+}
+
+// wording is the mean hint of the words of some blocks.
+func (s *survey) wording(blocks layout.Range, head int) float32 {
+	return (s.worded[blocks.End][head] - s.worded[blocks.Start][head]) / float32(s.before[blocks.End].Words-s.before[blocks.Start].Words+1)
 }
 
 func (s *survey) findCore() {
@@ -101,9 +111,13 @@ func (s *survey) describeBoxes() {
 			count(blocks), count(b.Size / blocks), share(b.Headings, blocks), share(b.Images, blocks),
 			share(b.Prices, blocks), count(b.Children), count(b.Twins), uint8(b.Tag),
 			odds(hint[Alone]), odds(hint[Inside]), share(b.Size, s.Boxes[b.Parent].Size), flag(b.Blocks.Has(s.Title)),
+			share(b.Topical*3, b.Words), share(b.Declared, b.Words), odds(s.wording(b.Blocks, Alone)), odds(s.wording(b.Blocks, Selling)),
 		}
 		for roles := b.Roles; roles != 0; roles &= roles - 1 {
-			facts.roles[bits.TrailingZeros32(uint32(roles))] = Top - share(b.Size, page.Size)/2 - share(b.Prose, page.Prose)/3
+			facts.roles[bits.TrailingZeros64(uint64(roles))] = Top - share(b.Size, page.Size)/2 - share(b.Prose, page.Prose)/3
+		}
+		if b.Blocks.Has(s.Title) {
+			facts.near = int32(i)
 		}
 		if b.Twins > 2 && blocks > 1 {
 			facts.item = int32(i)
@@ -117,27 +131,19 @@ func (s *survey) describeBoxes() {
 	}
 }
 
-func (s *survey) ofPage(row []uint8) []uint8 {
-	page, core, kind := &s.Boxes[0], &s.Boxes[s.core], &s.hints.Page
-	var roles layout.Roles
-	for i := range s.Boxes {
-		roles |= s.Boxes[i].Roles
-	}
-	return append(row,
-		odds(kind[AsArticle]), odds(kind[AsForum]), odds(kind[AsProduct]), odds(kind[AsList]), odds(kind[AsService]),
-		count(page.Prose), share(page.Prose, page.Size), count(core.Prose), share(core.Prose, page.Prose),
-		share(s.widest, page.Prose), share(page.Prices*4, page.Blocks.Len()), flag(roles&layout.Main != 0), unit(s.hints.Known)/16)
-}
-
+// ofText describes the block itself, and the kind of page. No feature gives the
+// size or shape of the whole page: trees would use those to know a page by heart.
 func (s *survey) ofText(row []uint8, i int) []uint8 {
-	b, a, hint := &s.Blocks[i], s.Leaf(i), s.hints.Blocks[i]
+	b, a, hint, kind := &s.Blocks[i], s.Leaf(i), s.hints.Blocks[i], &s.hints.Page
 	return append(row,
 		count(a.Size), count(a.Prose), share(a.Linked, a.Size), count(a.Links), count(a.Images), count(a.Prices),
 		share(a.Digits, a.Size), share(b.Capitals, a.Size), share(b.Spaces*2, a.Size), count(b.Stops), count(b.Commas),
 		share(b.Strong, a.Size), share(b.Emphasis, a.Size), share(b.Mono, a.Size), flag(b.InPage), flag(b.Opens),
 		flag(b.Excerpt), unit(b.Likeness), flag(b.Kind == doc.Code), flag(b.Kind == doc.Row), b.Level, uint8(b.Tag),
 		uint8(b.Ending), flag(b.Ending == layout.Ellipsis), count(b.Copies), count(int32(i)-b.Original), count(a.Elements),
-		odds(hint[Alone]), odds(hint[Inside]), odds(hint[Onward]), flag(int32(i) == s.Title))
+		odds(hint[Alone]), odds(hint[Inside]), odds(hint[Onward]), flag(int32(i) == s.Title),
+		odds(hint[Selling]), share(a.Topical*2, a.Words), share(a.Declared, a.Words), count(a.Declared),
+		odds(kind[AsArticle]), odds(kind[AsForum]), odds(kind[AsProduct]), odds(kind[AsList]), odds(kind[AsService]))
 }
 
 // ofPlace says where a block stands in the page, and from the title and the core.
@@ -159,7 +165,7 @@ func (s *survey) ofBoxes(row []uint8, i int) []uint8 {
 	own := s.Blocks[i].Box
 	leaf, facts, hint := &s.Boxes[own], &s.boxes[own], s.hints.Boxes[own]
 	row = append(row, facts.roles[:]...)
-	row = append(row, odds(hint[Alone]), odds(hint[Inside]), odds(hint[Onward]), count(leaf.Twins), count(s.Boxes[facts.item].Rank),
+	row = append(row, odds(hint[Alone]), odds(hint[Inside]), odds(hint[Onward]), odds(hint[Selling]), count(leaf.Twins), count(s.Boxes[facts.item].Rank),
 		odds(facts.least[Alone]), odds(facts.least[Inside]), odds(facts.least[Onward]), odds(facts.most[Alone]), odds(facts.most[Onward]))
 	second := s.Boxes[leaf.Parent].Parent
 	for _, box := range [...]int32{leaf.Parent, second, s.Boxes[second].Parent, facts.item, facts.branch} {
@@ -172,6 +178,28 @@ func (s *survey) ofPath(row []uint8, i int) []uint8 {
 	path := &s.paths[s.Blocks[i].Path]
 	return append(row, count(path.Headings), count(path.Size/path.Headings), share(path.Linked, path.Size),
 		share(path.Prose, s.Boxes[0].Prose), share(path.Prose, s.widest), share(path.Size, s.Boxes[0].Size))
+}
+
+func (s *survey) findList() {
+	credit := make([]float32, len(s.Boxes))
+	for i := range s.Boxes {
+		if b := &s.Boxes[i]; b.Twins > 2 && b.Blocks.Len() > 1 && b.Links > 0 && b.Within&(layout.Nav|layout.Footer) == 0 {
+			credit[b.Parent] += float32(min(b.Size, 200)+60*min(b.Images, 1)+60*min(b.Prices, 1)) * Chance(s.hints.Boxes[i][Selling])
+			if credit[b.Parent] > credit[s.list] {
+				s.list = b.Parent
+			}
+		}
+	}
+}
+
+// ofList says how a block stands to the page's chief list and to its title, and how long it is for its item.
+func (s *survey) ofList(row []uint8, i int) []uint8 {
+	page, list, facts := &s.Boxes[0], &s.Boxes[s.list], &s.boxes[s.Blocks[i].Box]
+	near, item := &s.Boxes[facts.near], &s.Boxes[facts.item]
+	nearest := min(max(int32(i), list.Blocks.Start), list.Blocks.End-1)
+	return append(row, offset(int32(i)-nearest), flag(list.Blocks.Has(int32(i)))*count(list.Children),
+		share(near.Size, page.Size), count(near.Size), count(s.Leaf(int(max(s.Title, 0))).Depth-near.Depth), count(s.Leaf(i).Depth-near.Depth),
+		share(s.Leaf(i).Size, item.Size), count(int32(i)-item.Blocks.Start), share(s.Boxes[item.Parent].Size, page.Size))
 }
 
 func (s *survey) ofNeighbours(row []uint8, i int) []uint8 {

@@ -12,7 +12,8 @@ import (
 const (
 	Alone     = iota // is this main content?
 	Inside           // is it, given that what is around it is?
-	Onward           // for a box, is it, by the sum of all the boxes around it too? For a heading, is what follows?
+	Onward           // is a box, by all the boxes around it too? Is what follows a heading?
+	Selling          // is this main content, on a page that is no article?
 	AsArticle        // is the page an article?
 	AsForum
 	AsProduct
@@ -64,7 +65,7 @@ func (l *Lexicon) Entries(tokens []layout.Token) []int32 {
 	return entries
 }
 
-// Hint is the log odds that the tokens of one box or block give, by Alone, Inside and Onward.
+// Hint is the log odds that the tokens of one box or block give, by each model before AsArticle.
 type Hint [AsArticle]float32
 
 // Hints is what a lexicon makes of a page.
@@ -72,7 +73,6 @@ type Hints struct {
 	Boxes  []Hint
 	Blocks []Hint
 	Page   Weights // from AsArticle on
-	Known  float32 // the share of the page's words that the lexicon has
 }
 
 // Damping is what the sum of n tokens' weights is multiplied by.
@@ -89,26 +89,22 @@ const (
 func (l *Lexicon) Read(p *layout.Page, entries []int32) *Hints {
 	h := &Hints{Boxes: make([]Hint, len(p.Boxes)), Blocks: make([]Hint, len(p.Blocks))}
 	sum := func(tokens layout.Range) Hint {
-		var alone, inside, onward float32
+		var alone, inside, onward, selling float32
 		for _, e := range entries[tokens.Start:tokens.End] {
 			w := &l.Weights[e]
-			alone, inside, onward = alone+w[Alone], inside+w[Inside], onward+w[Onward]
+			alone, inside, onward, selling = alone+w[Alone], inside+w[Inside], onward+w[Onward], selling+w[Selling]
 		}
 		damping := Damping(tokens.Len())
-		return Hint{alone * damping, inside * damping, onward * damping}
+		return Hint{alone * damping, inside * damping, onward * damping, selling * damping}
 	}
 	for i := 1; i < len(p.Boxes); i++ {
 		h.Boxes[i] = sum(p.Boxes[i].Tokens)
 		h.Boxes[i][Onward] += h.Boxes[p.Boxes[i].Parent][Onward]
+		h.Boxes[i][Selling] += h.Boxes[p.Boxes[i].Parent][Selling]
 	}
 	for i := range p.Blocks {
 		h.Blocks[i] = sum(p.Blocks[i].Words)
 	}
-	known, words := 0, entries[p.About.End:]
-	for _, e := range words {
-		known += int(flag(e != 0))
-	}
-	h.Known = float32(known) / float32(len(words)+1)
 	l.Distinct(p, entries, func(e int32, weight float32) {
 		for head := AsArticle; head < heads; head++ {
 			h.Page[head] += weight * l.Weights[e][head]

@@ -1,6 +1,10 @@
 package model
 
-import "math"
+import (
+	"math"
+
+	"fetchproof/extract/content/internal/layout"
+)
 
 // Top is the greatest value of a feature. With the high bit of each byte free,
 // one addition compares a feature of eight blocks with a threshold.
@@ -14,8 +18,14 @@ type Table struct {
 	Cells []uint8 // for each group of rows, for each feature, a byte for each row
 }
 
-// Width is the number of features in a row: first those of the page, then those of the last round's scores.
-const Width = PageWidth + contextWidth
+// A row holds the features of a block's surroundings, from 0; of the block itself,
+// from OwnStart; and of the first round's scores, from OwnEnd. The first round
+// sees the first two parts, and the second the last two.
+const (
+	OwnStart = 14 + layout.RoleCount + 11 + 5*boxWidth + 6 + 20 + 12 + 9
+	OwnEnd   = OwnStart + 40
+	Width    = OwnEnd + 46
+)
 
 // NewTable returns a table of zeros.
 func NewTable(rows int) Table { return Table{make([]uint8, (rows+Lanes-1)/Lanes*Lanes*Width)} }
@@ -35,14 +45,16 @@ func (t Table) set(row, from int, features []uint8) {
 	}
 }
 
+type amount interface{ int | int32 | float64 }
+
 // count puts an amount on a logarithmic scale, with six steps to a doubling.
-func count[N int | int32 | float32](n N) uint8 {
+func count[N amount](n N) uint8 {
 	// The bits of a float are close to a linear function of its logarithm.
 	return uint8(min((math.Float32bits(float32(max(n, 0))+1)-127<<23)>>16*6>>7, Top))
 }
 
 // offset is count for a distance that has a direction.
-func offset[N int | int32 | float32](n N) uint8 {
+func offset[N amount](n N) uint8 {
 	if n < 0 {
 		return 63 - count(-n)/2
 	}
@@ -50,7 +62,7 @@ func offset[N int | int32 | float32](n N) uint8 {
 }
 
 // share scales a part of a whole. A part of nothing is 0.
-func share[N int | int32 | float32](part, whole N) uint8 {
+func share[N amount](part, whole N) uint8 {
 	if whole <= 0 {
 		return 0
 	}

@@ -1,0 +1,130 @@
+package layout
+
+import (
+	"iter"
+	"strings"
+
+	"golang.org/x/net/html/atom"
+
+	"fetchproof/internal/doc"
+)
+
+// Budgets for what a page says of itself.
+const (
+	maxJSON     = 40_000 // bytes of JSON-LD
+	maxDeclared = 10_000 // bytes of the text in it
+	maxTypes    = 40
+	maxSummary  = 300 // characters of the title, and of the description
+)
+
+// tokenSet is a Bloom filter with one hash.
+type tokenSet [1024]uint64
+
+func (s *tokenSet) add(t Token)         { s[t>>22] |= 1 << (t >> 16 & 63) }
+func (s *tokenSet) count(t Token) int32 { return int32(s[t>>22] >> (t >> 16 & 63) & 1) }
+
+func pair(first, second Token) Token { return (first*31 + second) * 0x9E3779B1 }
+
+// claims is what a page's metadata says that its content is.
+type claims struct {
+	title    []Token
+	topic    tokenSet // the longer words of the title and the description
+	declared tokenSet // the pairs of adjacent words in the description and in the JSON-LD's text
+}
+
+func claimsOf(meta *doc.Meta) *claims {
+	c := &claims{}
+	for word := range doc.Words(doc.Clip(meta.Title, maxSummary)) {
+		c.title = append(c.title, wordToken(word))
+	}
+	excerpt := doc.Clip(meta.Excerpt, maxSummary)
+	for word := range doc.Words(doc.Clip(meta.Title, maxSummary) + " " + excerpt) {
+		if len(word) > 4 || word[0] >= 0x80 {
+			c.topic.add(pair(0, wordToken(word)))
+		}
+	}
+	c.declare(excerpt)
+	return c
+}
+
+func (c *claims) declare(text string) {
+	var last Token
+	for word := range doc.Words(text) {
+		t := wordToken(word)
+		c.declared.add(pair(last, t))
+		last = t
+	}
+}
+
+// addAbout adds the tokens of the body's class, the Open Graph type, the generator and the JSON-LD types.
+func (p *Page) addAbout(tree *doc.Tree, c *claims) {
+	p.About.Start = int32(len(p.Tokens))
+	for top := range tree.Root.ChildNodes() {
+		for part := range top.ChildNodes() {
+			if part.DataAtom == atom.Body {
+				p.addNames(asAbout, doc.AttrValue(part, "class"))
+			}
+			for n := range part.ChildNodes() {
+				if n.DataAtom == atom.Meta && (doc.AttrValue(n, "property") == "og:type" || doc.AttrValue(n, "name") == "generator") {
+					p.addNames(asAbout.with('m'), doc.AttrValue(n, "content"))
+				}
+			}
+		}
+	}
+	types, text := 0, 0
+	for key, value := range linkedData(tree.Source) {
+		switch key {
+		case "@type":
+			if types++; types <= maxTypes {
+				p.Tokens = append(p.Tokens, asAbout.with('t').of(value))
+			}
+		case "description", "articleBody", "text":
+			value = value[:min(len(value), maxDeclared-text)]
+			c.declare(value)
+			text += len(value)
+		}
+	}
+	p.About.End = int32(len(p.Tokens))
+}
+
+// linkedData yields the keys and string values of a page's JSON-LD, as written.
+// It only cuts at quotation marks: the values are hints, and many pages' JSON is broken.
+func linkedData(source string) iter.Seq2[string, string] {
+	return func(yield func(key, value string) bool) {
+		for budget := maxJSON; budget > 0; budget-- {
+			_, rest, found := strings.Cut(source, "+json")
+			if !found {
+				return
+			}
+			tag, script, _ := strings.Cut(rest[:min(len(rest), budget)], ">")
+			if strings.Contains(tag, "href") { // a link to an oEmbed or feed document
+				script = ""
+			}
+			script, _, _ = strings.Cut(script, "</script")
+			source, budget = rest[len(tag)+len(script):], budget-len(tag)-len(script)
+			var key string
+			for script != "" {
+				var between, text string
+				between, script, _ = strings.Cut(script, `"`)
+				text, script = cutString(script)
+				if strings.Contains(between, ":") && !strings.ContainsAny(between, "{,") && !yield(key, text) {
+					return
+				}
+				key = text
+			}
+		}
+	}
+}
+
+// cutString cuts at the first quotation mark that is not escaped.
+func cutString(s string) (text, rest string) {
+	for end := 0; ; end++ {
+		n := strings.IndexByte(s[end:], '"')
+		if n < 0 {
+			return s, ""
+		}
+		if end += n; end == 0 || s[end-1] != '\\' {
+			return s[:end], s[end+1:]
+		}
+	}
+}

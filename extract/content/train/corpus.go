@@ -1,0 +1,162 @@
+package main
+
+import (
+	"compress/gzip"
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"net/url"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"golang.org/x/net/publicsuffix"
+
+	"fetchproof/detect"
+	"fetchproof/detect/sight"
+	"fetchproof/detect/style"
+	"fetchproof/extract"
+	"fetchproof/extract/content/internal/layout"
+	"fetchproof/internal/doc"
+	"fetchproof/internal/weburl"
+)
+
+// The two corpora, by the names of their folders.
+const (
+	articles = "articles"
+	mixed    = "mixed"
+)
+
+// truth is one line of a corpus's truth.jsonl.gz.
+type truth struct {
+	ID   string `json:"id"`
+	Type string `json:"type"`
+	URL  string `json:"url"`
+	Text string `json:"text"`
+}
+
+// sample is a saved page and its known main text.
+type sample struct {
+	truth
+	corpus string
+	site   string
+	fold   int
+	masked bool         // a copy of another sample; see [sample.mask]
+	page   *layout.Page // nil if the page has no blocks
+	texts  []string     // of each block
+	labels []float32    // the share of each block's words that are in the main text
+	weight []float32    // how much each block's fate moves the page's score
+}
+
+func unzip(path string) ([]byte, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	r, err := gzip.NewReader(file)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return io.ReadAll(r)
+}
+
+func readCorpus(ctx context.Context, root, corpus string) ([]*sample, error) {
+	lines, err := unzip(filepath.Join(root, corpus, "truth.jsonl.gz"))
+	if err != nil {
+		return nil, err
+	}
+	var samples []*sample
+	for line := range strings.Lines(string(lines)) {
+		s := &sample{corpus: corpus}
+		if err := json.Unmarshal([]byte(line), &s.truth); err != nil {
+			return nil, fmt.Errorf("the truth of %s: %w", corpus, err)
+		}
+		body, err := unzip(filepath.Join(root, corpus, s.ID+".html.gz"))
+		if err != nil {
+			return nil, err
+		}
+		tree, d, err := read(ctx, body)
+		if err != nil {
+			return nil, fmt.Errorf("page %s of %s: %w", s.ID, corpus, err)
+		}
+		s.site = siteOf(s.truth)
+		if len(d.Blocks) > 0 {
+			s.page = layout.Of(tree, d)
+			for i := range d.Blocks {
+				s.texts = append(s.texts, strings.Clone(d.Blocks[i].Text))
+			}
+			s.label()
+		}
+		samples = append(samples, s)
+	}
+	return samples, nil
+}
+
+// read takes a page through the stages that come before the picking of its
+// content. Its linked stylesheets were not saved, and nothing is fetched.
+func read(ctx context.Context, body []byte) (*doc.Tree, *doc.Document, error) {
+	at, err := weburl.Parse("https://saved.invalid/page")
+	if err != nil {
+		return nil, nil, err
+	}
+	tree, err := extract.Parse(ctx, extract.Decode(body, "text/html; charset=utf-8", doc.HTML), at)
+	if err != nil {
+		return nil, nil, err
+	}
+	seen, err := sight.Mark(ctx, tree, func(context.Context, weburl.URL, *style.Sheet) (*style.Sheet, error) { return nil, nil })
+	if err != nil {
+		return nil, nil, err
+	}
+	var inspection detect.Inspection
+	if err := inspection.Markup(ctx, tree, seen.Marks, seen.Hidden); err != nil {
+		return nil, nil, err
+	}
+	d, err := extract.Blocks(ctx, tree, seen.Marks)
+	if err != nil {
+		return nil, nil, err
+	}
+	return tree, d, inspection.Document(ctx, d)
+}
+
+// siteOf names a page's site without its suffix, so that example.com and shop.example.de are one.
+func siteOf(t truth) string {
+	at, err := url.Parse(t.URL)
+	if err != nil {
+		return t.ID
+	}
+	domain, err := publicsuffix.EffectiveTLDPlusOne(at.Hostname())
+	if err != nil {
+		return t.ID
+	}
+	name, _, _ := strings.Cut(domain, ".")
+	return name
+}
+
+// mask returns the sample as it would be in a language that the lexicon lacks.
+// The corpus is nearly all English, and such copies teach the trees to do without words.
+func (s *sample) mask() *sample {
+	masked, page := *s, *s.page
+	masked.page, masked.masked, page.Tokens = &page, true, slices.Clone(page.Tokens)
+	for _, b := range page.Blocks {
+		clear(page.Tokens[b.Words.Start:b.Words.End])
+	}
+	masked.weight = slices.Clone(s.weight)
+	for i := range masked.weight {
+		masked.weight[i] /= 2
+	}
+	return &masked
+}
+
+// dealFolds deals whole sites into folds in turn. The samples of a corpus are adjacent, so each is spread evenly.
+func dealFolds(samples []*sample) {
+	dealt := map[string]int{}
+	for _, s := range samples {
+		if _, ok := dealt[s.site]; !ok {
+			dealt[s.site] = len(dealt) % folds
+		}
+		s.fold = dealt[s.site]
+	}
+}

@@ -1,0 +1,88 @@
+package main
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// grams counts a text's runs of n words as the benchmarks do: single words ignore case.
+func grams(text string, n int) (counts map[string]int, total int) {
+	if n == 1 {
+		text = strings.ToLower(text)
+	}
+	words := strings.FieldsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsNumber(r) && r != '_' })
+	counts, total = map[string]int{}, max(len(words)-n+1, min(len(words), 1))
+	for i := range total {
+		counts[strings.Join(words[i:min(i+n, len(words))], " ")]++
+	}
+	return counts, total
+}
+
+// overlap is how many runs of words an extracted text has, the main text has, and both have.
+type overlap struct{ got, want, same float64 }
+
+func (o overlap) f1() float64 {
+	if o.got+o.want == 0 {
+		return 1
+	}
+	return 2 * o.same / (o.got + o.want)
+}
+
+// compare measures the kept blocks of a sample in its own benchmark's way.
+func (s *sample) compare(keep []bool) overlap {
+	var text strings.Builder
+	whole := !slices.Contains(keep, true) // as the product falls back
+	for i, kept := range keep {
+		if kept || whole {
+			text.WriteString(s.texts[i] + "\n")
+		}
+	}
+	n := 1
+	if s.corpus == articles {
+		n = 4
+	}
+	got, gotTotal := grams(text.String(), n)
+	want, wantTotal := grams(s.Text, n)
+	same := 0
+	for gram, count := range got {
+		same += min(count, want[gram])
+	}
+	return overlap{float64(gotTotal), float64(wantTotal), float64(same)}
+}
+
+type mean struct{ sum, count float64 }
+
+func (m mean) with(v float64) mean { return mean{m.sum + v, m.count + 1} }
+func (m mean) value() float64      { return m.sum / max(m.count, 1) }
+
+// figures gives both benchmarks' figures for a way of choosing blocks.
+func figures(samples []*sample, keep func(*sample) []bool) string {
+	var precision, recall, all mean
+	types := map[string]mean{}
+	for _, s := range samples {
+		var kept []bool
+		if s.page != nil {
+			kept = keep(s)
+		}
+		o := s.compare(kept)
+		if s.corpus == mixed {
+			all, types[s.Type] = all.with(o.f1()), types[s.Type].with(o.f1())
+			continue
+		}
+		if o.got > 0 {
+			precision = precision.with(o.same / o.got)
+		}
+		if o.want > 0 {
+			recall = recall.with(o.same / o.want)
+		}
+	}
+	p, r := precision.value(), recall.value()
+	line := fmt.Sprintf("articles %.4f (precision %.3f, recall %.3f); mixed %.4f", 2*p*r/(p+r), p, r, all.value())
+	for _, name := range slices.Sorted(maps.Keys(types)) {
+		line += fmt.Sprintf(", %s %.3f", name, types[name].value())
+	}
+	return line
+}
