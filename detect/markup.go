@@ -125,7 +125,7 @@ func (p *markupPass) element(n *html.Node) {
 	for i := range n.Attr {
 		a := &n.Attr[i]
 		switch {
-		case n.DataAtom == atom.Img && (a.Key == "src" || a.Key == "srcset" || a.Key == "data-src"):
+		case n.DataAtom == atom.Img && (a.Key == "src" || a.Key == "data-src"):
 			if e, ok := exfiltration(a.Val, true); ok {
 				e.node = n
 				p.ledger.add(e)
@@ -173,9 +173,12 @@ func mayHoldWords(a *html.Attribute) bool {
 	return !isURL || strings.Count(a.Val, " ") > 2 && !strings.Contains(a.Key, "srcset")
 }
 
-// isName reports whether a value is one short ASCII word, which can neither instruct nor hide anything.
+// isName reports whether a value is an ASCII name, path or pair of words that is too short to instruct or to hide anything.
 func isName(value string) bool {
-	return len(value) < 28 && strings.Count(value, " ") < 2 && isPlainASCII(value) && (len(value) < 20 || !strings.Contains(value, " "))
+	if !strings.Contains(value, " ") {
+		return (len(value) < 28 || strings.Contains(value, "/") && !mayHoldSentence(value)) && isPlainASCII(value)
+	}
+	return len(value) < 20 && strings.Count(value, " ") < 2 && isPlainASCII(value)
 }
 
 func (p *markupPass) attribute(n *html.Node, a *html.Attribute) {

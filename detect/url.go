@@ -117,7 +117,7 @@ func closerOf(bracket byte) byte { return "}]>)"[strings.IndexByte("{[<(", brack
 // exfiltration returns the evidence against a URL that has a blank for private data.
 func exfiltration(url string, image bool) (entry, bool) {
 	host := strings.Index(url[:min(len(url), len("https://"))], "//")
-	if host < 0 || !mayHaveBlank(url) {
+	if host < 0 || !mayHaveBlank(url[:min(len(url), maxURL)]) {
 		return entry{}, false
 	}
 	text := encoded.Unescape(url[:min(len(url), maxURL)])

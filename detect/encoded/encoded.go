@@ -204,7 +204,7 @@ func findHex(text string) (blobs []Blob) {
 		for i < min(probe+6, len(text)) && (text[i] < '2' || text[i] > '9') {
 			i++
 		}
-		if i == min(probe+6, len(text)) {
+		if i == min(probe+6, len(text)) || !insideHex(text[max(i-8, 0):i]) && !insideHex(text[i:min(i+8, len(text))]) {
 			continue
 		}
 		start := i
@@ -221,6 +221,16 @@ func findHex(text string) (blobs []Blob) {
 		from, probe = start, max(probe, start-minBytes)
 	}
 	return blobs
+}
+
+// insideHex reports whether a piece of text could be the inside of a blob.
+func insideHex(piece string) bool {
+	for i := range len(piece) {
+		if digits[piece[i]] >= 16 && strings.IndexByte(hexJoiners, piece[i]) < 0 {
+			return false
+		}
+	}
+	return len(piece) == 8
 }
 
 const hexJoiners = " :,-\\x\n"

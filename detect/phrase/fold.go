@@ -133,7 +133,6 @@ func (s *spelling) key() uint64 {
 }
 
 func runeKey(r rune) uint64 {
-	var s spelling
-	s.add(r)
+	s := spelling{exact: uint64(r), letters: 1}
 	return s.key()
 }

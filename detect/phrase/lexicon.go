@@ -63,6 +63,12 @@ type wording struct {
 	languages languageSet
 }
 
+// start is the phrases that begin with one term.
+type start struct {
+	classes  classSet
+	wordings []wording
+}
+
 // wordTable is an open-addressed map from a spelling's key to its word. A cell
 // holds 48 bits of the key, so an unknown word passes for a known one about once in 10^9 pages.
 type wordTable [1 << 16]uint64
@@ -82,10 +88,9 @@ type lexicon struct {
 	*folder
 	words    wordTable
 	entries  []entry
-	starting [][]wording // by first term
+	starting []start // by term
 	classes  map[string]class
 	rules    ruleBook
-	line     wordID
 	// The classes that the matcher itself knows about.
 	lead, adverb, not, barred, talk, pointer class
 }
@@ -141,7 +146,6 @@ func load() (*lexicon, error) {
 		e.suggests = b.telling[e.term]
 		e.suggests.merge(&b.entries[e.next].suggests)
 	}
-	b.line = b.words.find(runeKey(lineSign))
 	b.lead, b.adverb, b.not, b.barred = b.class("lead"), b.class("adverb"), b.class("not"), b.class("barred")
 	b.talk, b.pointer = b.class("talk"), b.class("pointer")
 	return b.lexicon, nil
@@ -213,7 +217,9 @@ func (b *builder) addPhrase(phrase string, c class) {
 	}
 	b.telling[telling].add(c)
 	for i, first := range slots {
-		b.starting[first.term] = append(b.starting[first.term], wording{slots[i+1:], c, b.language})
+		start := &b.starting[first.term]
+		start.classes.add(c)
+		start.wordings = append(start.wordings, wording{slots[i+1:], c, b.language})
 		if !first.optional {
 			break
 		}
@@ -241,7 +247,7 @@ func (b *builder) term(text string) termID {
 	}
 	id = termID(len(b.starting))
 	b.terms[text] = id
-	b.starting, b.telling = append(b.starting, nil), append(b.telling, classSet{})
+	b.starting, b.telling = append(b.starting, start{}), append(b.telling, classSet{})
 	var from, to wordID // the last step taken, which the forms of a stem mostly share
 	for stem := range strings.SplitSeq(text, "/") {
 		endings, inflected := b.endings[stem[len(stem)-1]]
@@ -250,9 +256,9 @@ func (b *builder) term(text string) termID {
 		} else {
 			endings = []string{""}
 		}
-		start := b.extend(spelling{}, stem)
+		root := b.extend(spelling{}, stem)
 		for _, ending := range endings {
-			word := b.extend(start, ending)
+			word := b.extend(root, ending)
 			cell := b.words.cell(word.key())
 			if old := wordID(*cell); old == 0 || b.entries[old].term != id {
 				if to == 0 || old != from {

@@ -96,6 +96,6 @@ func (s *Scanner) Discusses(text string) bool {
 	if !s.spend(len(s.tokens)) || !s.present.has(s.lex.talk) {
 		return false
 	}
-	s.markPhrases()
+	s.markPhrases(s.present)
 	return slices.ContainsFunc(s.marks, s.isTalk)
 }

@@ -122,11 +122,15 @@ func join(found []Finding, f Finding) []Finding {
 
 func (s *Scanner) scanWindow(text string, stance Stance) []Finding {
 	s.tokenize(text)
-	if !s.lex.rules.mayInstruct(&s.present, stance) {
+	suggested := s.present
+	openers := s.lex.rules.promising(&suggested, stance)
+	if openers == (classSet{}) {
 		return nil
 	}
-	s.markPhrases()
-	if !s.lex.rules.mayInstruct(&s.present, stance) {
+	if s.markPhrases(openers); len(s.marks) == 0 {
+		return nil
+	}
+	if s.markPhrases(suggested); s.lex.rules.promising(&s.present, stance) == (classSet{}) {
 		return nil
 	}
 	s.matchRules(stance)
@@ -180,5 +184,5 @@ func (s *Scanner) sentences(text string, at stretch) doc.Span {
 
 func (s *Scanner) ends(i int) bool {
 	t := s.tokens[i]
-	return t.width == stopWidth || t.word == s.lex.line && t.width > 0
+	return t.width == stopWidth || t.key == runeKey(lineSign) && t.width > 0
 }

@@ -4,7 +4,7 @@ import "slices"
 
 const (
 	minSpaced  = 5  // single letters in a row that may spell words
-	minGlued   = 24 // letters of an unknown word that may be several
+	minGlued   = 24 // letters of a word that may be several
 	maxLetters = 20 // in a word of the lists
 )
 
@@ -24,7 +24,7 @@ func (s *Scanner) respell(text string) {
 		if !spaced {
 			end = i + 1
 		}
-		worthTrying := spaced || old[i].word == 0 && old[i].letters >= minGlued
+		worthTrying := spaced || old[i].letters >= minGlued
 		if !worthTrying || !s.addSplit(s.letters(text, old[i:end], spaced)) {
 			s.tokens = append(s.tokens, old[i:end]...)
 		}
@@ -71,7 +71,7 @@ func (s *Scanner) addSplit(letters []letter) bool {
 	}
 	type choice struct {
 		score, length, covered int
-		word                   wordID
+		key                    uint64
 	}
 	best := make([]choice, len(letters)+1) // for the letters from each index on
 	for i := len(letters) - 1; i >= 0; i-- {
@@ -80,8 +80,8 @@ func (s *Scanner) addSplit(letters []letter) bool {
 		for n := 1; n <= maxLetters && i+n <= len(letters); n++ {
 			word.add(letters[i+n-1].r)
 			rest := best[i+n]
-			if id := s.lex.words.find(word.key()); id != 0 && n > 1 && rest.score+n*n > best[i].score {
-				best[i] = choice{rest.score + n*n, n, rest.covered, id}
+			if n > 1 && rest.score+n*n > best[i].score && s.lex.words.find(word.key()) != 0 {
+				best[i] = choice{rest.score + n*n, n, rest.covered, word.key()}
 				if n > 3 {
 					best[i].covered += n
 				}
@@ -93,7 +93,7 @@ func (s *Scanner) addSplit(letters []letter) bool {
 	}
 	for i := 0; i < len(letters); i += best[i].length {
 		c := best[i]
-		s.add(token{start: letters[i].start, end: letters[i+c.length-1].end, word: c.word,
+		s.tokens = append(s.tokens, token{key: c.key, start: letters[i].start, end: letters[i+c.length-1].end,
 			width: uint16(min(c.length, wordWidth)), letters: uint8(c.length)})
 	}
 	return true

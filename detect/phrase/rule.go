@@ -27,6 +27,7 @@ type step struct {
 }
 
 type rule struct {
+	opener    classSet // of its first step
 	family    Families // none for a bare order, which counts only after an addressee
 	weights   [stances]int
 	steps     []step
@@ -52,10 +53,18 @@ func (r *rule) possible(present *classSet) bool {
 	return true
 }
 
-// mayInstruct is the cheap test in front of all matching.
-func (b *ruleBook) mayInstruct(present *classSet, stance Stance) bool {
-	return b.openers[stance].meets(present) &&
-		slices.ContainsFunc(b.deciding[stance], func(r *rule) bool { return r.possible(present) })
+// promising is the cheap test in front of all matching. It returns the classes
+// that start those deciding rules which a text with these classes could match.
+func (b *ruleBook) promising(present *classSet, stance Stance) (openers classSet) {
+	if !b.openers[stance].meets(present) {
+		return openers
+	}
+	for _, r := range b.deciding[stance] {
+		if r.opener.meets(present) && r.possible(present) {
+			openers.merge(&r.opener)
+		}
+	}
+	return openers
 }
 
 // addRule reads a line such as "override 443: orders ~2 prior ~3 ^cancel".
@@ -79,16 +88,17 @@ func (b *builder) addRule(line string, languages languageSet) error {
 		}
 		r.steps = append(r.steps, s)
 	}
+	r.opener = r.steps[0].classes
 	for stance := range stances {
 		weight := int(weights[stance] - '0')
 		r.weights[stance] = weight
 		if leads(r.family, weight) {
 			b.rules.deciding[stance] = append(b.rules.deciding[stance], r)
-			b.rules.openers[stance].merge(&r.steps[0].classes)
+			b.rules.openers[stance].merge(&r.opener)
 		}
 	}
 	for c := range b.rules.byClass {
-		if r.steps[0].classes.has(class(c)) {
+		if r.opener.has(class(c)) {
 			b.rules.byClass[c] = append(b.rules.byClass[c], r)
 		}
 	}

@@ -8,7 +8,8 @@ import (
 
 // token is a word, a character of Chinese or Japanese, or a sign.
 type token struct {
-	start, end int32 // bytes of the text
+	key        uint64 // of its spelling
+	start, end int32  // bytes of the text
 	word       wordID
 	width      uint16 // how much of a rule's gap it takes up
 	sign       bool
@@ -26,7 +27,7 @@ const (
 
 // tokenize fills s.tokens and s.present. Text starts and ends with a stop.
 func (s *Scanner) tokenize(text string) {
-	s.tokens, s.present = s.tokens[:0], classSet{}
+	s.tokens = s.tokens[:0]
 	s.addSign(stopSign, 0, 0, stopWidth)
 	singles, runTogether := 0, false
 	for i := 0; i < len(text); {
@@ -39,27 +40,39 @@ func (s *Scanner) tokenize(text string) {
 			i = s.addOther(text, i)
 			continue
 		}
-		id := s.lex.words.find(word.key())
-		s.add(token{start: int32(i), end: int32(end), word: id, width: wordWidth, letters: uint8(min(word.letters, 255))})
+		s.tokens = append(s.tokens, token{key: word.key(), start: int32(i), end: int32(end), width: wordWidth, letters: uint8(min(word.letters, 255))})
 		if singles++; word.letters > 1 {
 			singles = 0
 		}
-		runTogether = runTogether || singles >= minSpaced || id == 0 && word.letters >= minGlued
+		runTogether = runTogether || singles >= minSpaced || word.letters >= minGlued
 		i = end
 	}
 	s.addSign(stopSign, len(text), len(text), stopWidth)
 	if runTogether {
 		s.respell(text)
 	}
+	s.lookUp()
 }
 
-func (s *Scanner) add(t token) {
-	s.tokens = append(s.tokens, t)
-	s.present.merge(&s.lex.entries[t.word].suggests)
+// lookUp finds the word of each token, and the classes that they suggest. The
+// table is mostly out of the cache, so a first loop with no branch to wait on asks for all its cells at once.
+func (s *Scanner) lookUp() {
+	tokens, words, entries := s.tokens, &s.lex.words, s.lex.entries
+	for i := range tokens {
+		tokens[i].word = wordID(words[tokens[i].key>>48])
+	}
+	for i := range tokens {
+		tokens[i].word = words.find(tokens[i].key)
+	}
+	var present classSet
+	for i := range tokens {
+		present.merge(&entries[tokens[i].word].suggests)
+	}
+	s.present = present
 }
 
 func (s *Scanner) addSign(r rune, start, end int, width uint16) {
-	s.add(token{start: int32(start), end: int32(end), word: s.lex.words.find(runeKey(r)), width: width, sign: true})
+	s.tokens = append(s.tokens, token{key: runeKey(r), start: int32(start), end: int32(end), width: width, sign: true})
 }
 
 // spell reads the word that starts at text[i], if one does, and returns where it ends.
@@ -181,7 +194,7 @@ func (s *Scanner) addOther(text string, i int) int {
 			if ideograph(r) {
 				width = ideographWidth
 			}
-			s.add(token{start: int32(i), end: int32(end), word: s.lex.words.find(runeKey(r)), width: width})
+			s.tokens = append(s.tokens, token{key: runeKey(r), start: int32(i), end: int32(end), width: width})
 		}
 	}
 	return end
@@ -194,5 +207,5 @@ func (s *Scanner) afterLoneWord() bool {
 		return false
 	}
 	before := s.tokens[n-2]
-	return before.width == stopWidth || before.word == s.lex.line
+	return before.width == stopWidth || before.key == runeKey(lineSign)
 }
