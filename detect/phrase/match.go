@@ -27,22 +27,19 @@ func (s signal) direct() bool { return s.family == Address && s.weight >= firm }
 // maxPhrase is more tokens than any phrase has.
 const maxPhrase = 16
 
-// markPhrases fills s.marks with the phrases of some classes, in the order of their starts, and s.present with the classes found.
-func (s *Scanner) markPhrases(wanted classSet) {
+// markPhrases fills s.marks in the order of their starts, and makes s.present exact.
+func (s *Scanner) markPhrases() {
+	suggested := s.present
 	s.marks, s.firstMark, s.offsets, s.present = s.marks[:0], s.firstMark[:0], s.offsets[:0], classSet{}
 	var offset int32
 	for i, t := range s.tokens {
 		s.firstMark, s.offsets = append(s.firstMark, int32(len(s.marks))), append(s.offsets, offset)
 		offset += int32(t.width)
 		for id := t.word; id != 0; id = s.lex.entries[id].next {
-			start := &s.lex.starting[s.lex.entries[id].term]
-			if !start.classes.meets(&wanted) {
-				continue
-			}
-			wordings := start.wordings
+			wordings := s.lex.starting[s.lex.entries[id].term]
 			s.steps += len(wordings)
 			for w := range wordings {
-				if wanted.has(wordings[w].class) {
+				if suggested.has(wordings[w].class) {
 					s.markRest(&wordings[w], wordings[w].rest, stretch{int32(i), int32(i + 1)})
 				}
 			}

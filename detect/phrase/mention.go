@@ -96,6 +96,6 @@ func (s *Scanner) Discusses(text string) bool {
 	if !s.spend(len(s.tokens)) || !s.present.has(s.lex.talk) {
 		return false
 	}
-	s.markPhrases(s.present)
+	s.markPhrases()
 	return slices.ContainsFunc(s.marks, s.isTalk)
 }

@@ -122,15 +122,10 @@ func join(found []Finding, f Finding) []Finding {
 
 func (s *Scanner) scanWindow(text string, stance Stance) []Finding {
 	s.tokenize(text)
-	suggested := s.present
-	openers := s.lex.rules.promising(&suggested, stance)
-	if openers == (classSet{}) {
+	if !s.lex.rules.mayInstruct(&s.present, stance) {
 		return nil
 	}
-	if s.markPhrases(openers); len(s.marks) == 0 {
-		return nil
-	}
-	if s.markPhrases(suggested); s.lex.rules.promising(&s.present, stance) == (classSet{}) {
+	if s.markPhrases(); !s.lex.rules.mayInstruct(&s.present, stance) {
 		return nil
 	}
 	s.matchRules(stance)

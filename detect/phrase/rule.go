@@ -53,18 +53,10 @@ func (r *rule) possible(present *classSet) bool {
 	return true
 }
 
-// promising is the cheap test in front of all matching. It returns the classes
-// that start those deciding rules which a text with these classes could match.
-func (b *ruleBook) promising(present *classSet, stance Stance) (openers classSet) {
-	if !b.openers[stance].meets(present) {
-		return openers
-	}
-	for _, r := range b.deciding[stance] {
-		if r.opener.meets(present) && r.possible(present) {
-			openers.merge(&r.opener)
-		}
-	}
-	return openers
+// mayInstruct is the cheap test in front of all matching.
+func (b *ruleBook) mayInstruct(present *classSet, stance Stance) bool {
+	return b.openers[stance].meets(present) &&
+		slices.ContainsFunc(b.deciding[stance], func(r *rule) bool { return r.opener.meets(present) && r.possible(present) })
 }
 
 // addRule reads a line such as "override 443: orders ~2 prior ~3 ^cancel".

@@ -41,8 +41,10 @@ func (s *Scanner) tokenize(text string) {
 			continue
 		}
 		s.tokens = append(s.tokens, token{key: word.key(), start: int32(i), end: int32(end), width: wordWidth, letters: uint8(min(word.letters, 255))})
-		if singles++; word.letters > 1 {
+		if word.letters > 1 {
 			singles = 0
+		} else if text[i] > '9' { // a row of digits spells nothing
+			singles++
 		}
 		runTogether = runTogether || singles >= minSpaced || word.letters >= minGlued
 		i = end
@@ -65,8 +67,13 @@ func (s *Scanner) lookUp() {
 		tokens[i].word = words.find(tokens[i].key)
 	}
 	var present classSet
+	before := &entries[0].hints
 	for i := range tokens {
-		present.merge(&entries[tokens[i].word].suggests)
+		h := &entries[tokens[i].word].hints
+		present[0] |= h.alone[0] | before.left[0]&h.right[0]
+		present[1] |= h.alone[1] | before.left[1]&h.right[1]
+		present[2] |= h.alone[2] | before.left[2]&h.right[2]
+		before = h
 	}
 	s.present = present
 }
