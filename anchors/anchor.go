@@ -7,6 +7,7 @@ package anchors
 
 import (
 	"strconv"
+	"strings"
 	"sync"
 	"unicode/utf8"
 
@@ -52,7 +53,7 @@ func (c *Citer) Cite(v *doc.View, passage doc.Span) Anchor {
 	}
 }
 
-// fragment returns "" for a passage of which a browser paints nothing.
+// fragment returns "" for an empty passage.
 func (c *Citer) fragment(v *doc.View, passage doc.Span) string {
 	if passage.Start >= passage.End {
 		return ""
@@ -65,8 +66,9 @@ func (c *Citer) fragment(v *doc.View, passage doc.Span) string {
 	defer c.mu.Unlock()
 	c.painted.reach(end.Block)
 	target := c.painted.span(start, end)
-	if target.Start >= target.End {
-		return ""
+	if target.Start >= target.End { // not painted here, as a tab's label above its panel: its words lead to where it is
+		line, _, _ := strings.Cut(strings.TrimSpace(v.Text[passage.Start:passage.End]), "\n")
+		return "#:~:" + directive{start: []byte(line)}.String()
 	}
 	return "#:~:" + c.painted.link(target).String()
 }

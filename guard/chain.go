@@ -25,6 +25,8 @@ type Request struct {
 	URL          weburl.URL
 	MaxRedirects int
 	Accept       string // empty asks for a page
+	// Expect is how much of the body the caller means to read in the end, so that room is made for it at once.
+	Expect int
 	// Public says that a page without an exemption led here, so no hop has one.
 	Public bool
 	// Before is called for each hop, once its URL has been admitted. An error ends the chain.
@@ -143,7 +145,7 @@ func (c *chain) hop(ctx context.Context) (*Response, error) {
 		}
 	}
 	ctx, abort := context.WithCancel(ctx)
-	response := &Response{URL: c.URL, Public: c.Public, ctx: ctx, abort: abort}
+	response := &Response{URL: c.URL, Public: c.Public, expect: c.Expect, ctx: ctx, abort: abort}
 	if err := g.send(request.WithContext(ctx), response); err != nil {
 		response.Close()
 		return nil, err

@@ -100,7 +100,6 @@ func (g *Guard) transport(exempt bool) *http.Transport {
 		IdleConnTimeout:        60 * time.Second,
 		TLSHandshakeTimeout:    g.config.Timeout,
 		MaxResponseHeaderBytes: maxHeaderBytes,
-		ReadBufferSize:         32 << 10,
 		HTTP2:                  &http.HTTP2Config{SendPingTimeout: 15 * time.Second},
 	}
 	if g.proxy != nil {

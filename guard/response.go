@@ -46,6 +46,7 @@ type Response struct {
 	answer  *http.Response
 	wire    wireReader
 	decoded io.Reader
+	expect  int
 	body    []byte
 	err     error // what ended the body: io.EOF if it is whole
 	whole   bool
@@ -53,6 +54,7 @@ type Response struct {
 
 // ReadUpTo returns the first n bytes of the body after content decoding, or all
 // of it. It may be called again for more. With an error, it returns what came before.
+// Bytes that it has returned are never written again.
 func (r *Response) ReadUpTo(n int) ([]byte, error) {
 	if r.decoded == nil && r.err == nil {
 		r.wire.body = r.answer.Body
@@ -60,7 +62,7 @@ func (r *Response) ReadUpTo(n int) ([]byte, error) {
 	}
 	for len(r.body) <= n && r.err == nil { // one byte more tells whether n was all
 		if len(r.body) == cap(r.body) {
-			if r.err = r.grow(n + 1); r.err != nil {
+			if r.err = r.grow(max(n, r.expect) + 1); r.err != nil {
 				break
 			}
 		}

@@ -75,7 +75,7 @@ type head struct {
 var errWithdrawn = errors.New("the client cancelled the request")
 
 func (s *session) read(ctx context.Context, cancel func(), mcpServer *server.MCPServer, in *bufio.Reader) error {
-	var requests sync.WaitGroup
+	requests := newCrew()
 	var running sync.Map // of each request's id, what cancels it
 	pending := make(chan struct{}, maxPending)
 	for {
@@ -94,7 +94,7 @@ func (s *session) read(ctx context.Context, cancel func(), mcpServer *server.MCP
 			pending <- struct{}{}
 			call, withdraw := context.WithCancelCause(ctx)
 			running.Store(h.ID.String(), withdraw) // before the next line is read, which may cancel it
-			requests.Go(func() {
+			requests.run(func() {
 				reply := mcpServer.HandleMessage(call, line)
 				running.Delete(h.ID.String())
 				if !errors.Is(context.Cause(call), errWithdrawn) {
@@ -108,13 +108,42 @@ func (s *session) read(ctx context.Context, cancel func(), mcpServer *server.MCP
 		}
 		if err != nil {
 			time.AfterFunc(grace, cancel)
-			requests.Wait()
+			requests.finish()
 			if errors.Is(err, io.EOF) {
 				return nil
 			}
 			return err
 		}
 	}
+}
+
+// crew runs jobs side by side. One goroutine stays between jobs, as growing a new one's stack is 2% of a fetch.
+type crew struct {
+	jobs    chan func()
+	working sync.WaitGroup
+}
+
+func newCrew() *crew {
+	c := &crew{jobs: make(chan func())}
+	c.working.Go(func() {
+		for job := range c.jobs {
+			job()
+		}
+	})
+	return c
+}
+
+func (c *crew) run(job func()) {
+	select {
+	case c.jobs <- job:
+	default:
+		c.working.Go(job)
+	}
+}
+
+func (c *crew) finish() {
+	close(c.jobs)
+	c.working.Wait()
 }
 
 // readLine returns the next line, trimmed. Of one that is too long, it keeps only enough to show that.

@@ -85,7 +85,8 @@ func (r *Reader) readLive(ctx context.Context, u weburl.URL, policy Policy) (*Pa
 	rules := robotsCheck{cache: r.robots, report: Robots{UserAgent: r.guard.UserAgent(), Enforced: Or(policy.RespectRobots, true)}}
 	maxBytes := Or(policy.MaxBytes, MaxBytes)
 	u.Fragment = ""
-	opened, err := Open(ctx, r.guard, guard.Request{URL: u, MaxRedirects: Or(policy.AllowRedirects, guard.MaxRedirects), Before: rules.before}, maxBytes)
+	request := guard.Request{URL: u, MaxRedirects: Or(policy.AllowRedirects, guard.MaxRedirects), Expect: maxBytes, Before: rules.before}
+	opened, err := Open(ctx, r.guard, request, maxBytes)
 	if err != nil {
 		return nil, err
 	}
