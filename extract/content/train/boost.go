@@ -11,11 +11,11 @@ import (
 const (
 	bins  = 16     // thresholds that are tried for a feature, and one
 	batch = 6      // trees that are grown on one draw of rows
-	draw  = 16_000 // rows, at most
+	draw  = 24_000 // rows, at most
 	tries = 24     // features that are tried for one question
 )
 
-// rows is every block of every sample, as the trees learn from it.
+// rows is every open block of every sample, as the trees learn from it.
 type rows struct {
 	table  model.Table
 	labels []float32

@@ -4,6 +4,7 @@ import (
 	"compress/gzip"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"net/url"
@@ -96,7 +97,8 @@ func readCorpus(ctx context.Context, root, corpus string) ([]*sample, error) {
 }
 
 // read takes a page through the stages that come before the picking of its
-// content. Its linked stylesheets were not saved, and nothing is fetched.
+// content. Nothing is fetched: as when it is measured, its own host has none of
+// its stylesheets, and those on other hosts cannot be read.
 func read(ctx context.Context, body []byte) (*doc.Tree, *doc.Document, error) {
 	at, err := weburl.Parse("https://saved.invalid/page")
 	if err != nil {
@@ -106,7 +108,12 @@ func read(ctx context.Context, body []byte) (*doc.Tree, *doc.Document, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	seen, err := sight.Mark(ctx, tree, func(context.Context, weburl.URL, *style.Sheet) (*style.Sheet, error) { return nil, nil })
+	seen, err := sight.Mark(ctx, tree, func(_ context.Context, sheet weburl.URL, _ *style.Sheet) (*style.Sheet, error) {
+		if sheet.Origin() == at.Origin() {
+			return nil, nil
+		}
+		return nil, errors.ErrUnsupported
+	})
 	if err != nil {
 		return nil, nil, err
 	}

@@ -20,9 +20,12 @@ func newFitting(samples []*sample) *fitting {
 	f := &fitting{samples: samples, start: map[*sample]int{}}
 	for _, s := range samples {
 		f.start[s] = len(f.all.labels)
-		padding := make([]float32, -len(s.labels)&(model.Lanes-1))
-		f.all.labels = append(append(f.all.labels, s.labels...), padding...)
-		f.all.weight = append(append(f.all.weight, s.weight...), padding...)
+		for _, i := range s.page.Open {
+			f.all.labels, f.all.weight = append(f.all.labels, s.labels[i]), append(f.all.weight, s.weight[i])
+		}
+		for len(f.all.labels)%model.Lanes != 0 {
+			f.all.labels, f.all.weight = append(f.all.labels, 0), append(f.all.weight, 0)
+		}
 	}
 	f.all.table, f.scores = model.NewTable(len(f.all.labels)), make([]float32, len(f.all.labels))
 	return f
@@ -30,7 +33,7 @@ func newFitting(samples []*sample) *fitting {
 
 // part returns a sample's part of a value for each row.
 func (f *fitting) part(s *sample, values []float32) []float32 {
-	return values[f.start[s]:][:len(s.labels)]
+	return values[f.start[s]:][:len(s.page.Open)]
 }
 
 func (f *fitting) table(s *sample) model.Table {
@@ -56,7 +59,7 @@ func (f *fitting) fitLexicon() {
 }
 
 var (
-	firstRound  = round{from: 0, to: model.OwnEnd, trees: 300, rate: 0.08, ridge: 0.15}
+	firstRound  = round{from: 0, to: model.OwnEnd, trees: 360, rate: 0.07, ridge: 0.15}
 	secondRound = round{from: model.OwnStart, to: model.Width, trees: 84, rate: 0.06, ridge: 0.3}
 )
 
@@ -92,9 +95,5 @@ func (f *fitting) fitRound(r round) model.Forest {
 
 // chances returns what the stages so far say of a sample's blocks when trained without its site.
 func (f *fitting) chances(s *sample) []float32 {
-	chances := slices.Clone(f.part(s, f.scores))
-	for i, score := range chances {
-		chances[i] = model.Chance(score)
-	}
-	return chances
+	return model.Chances(s.page, f.part(s, f.scores))
 }

@@ -148,9 +148,9 @@ func (l learner) learn(from *lesson) {
 			kind[head]--
 		}
 	}
-	l.Distinct(p, from.entries, func(e int32, weight float32) {
+	for e, weight := range l.Distinct(p, from.entries) {
 		if e == 0 {
-			return
+			continue
 		}
 		for head, slope := range l.slopes[e] {
 			floor := float32(hintFloor)
@@ -161,7 +161,7 @@ func (l learner) learn(from *lesson) {
 			l.Weights[e][head] -= rate * slope / float32(math.Sqrt(float64(l.squares[e][head]+floor)))
 		}
 		l.slopes[e] = model.Weights{}
-	})
+	}
 }
 
 func slopes(wanted targets, hint model.Hint) (slope model.Hint) {

@@ -56,7 +56,7 @@ func Likely(p *layout.Page, chances []float32) []bool {
 	}
 	keep := make([]bool, len(chances))
 	for i, chance := range chances {
-		keep[i] = chance >= least && p.Leaf(i).Size > 0
+		keep[i] = chance > least
 	}
 	return keep
 }

@@ -4,9 +4,8 @@
 package layout
 
 import (
-	"slices"
-
 	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
 
 	"fetchproof/internal/doc"
 )
@@ -15,6 +14,9 @@ import (
 type Page struct {
 	Boxes  []Box   // parents before children; the first holds every block
 	Blocks []Block // one for each of the document's
+	// Open lists the blocks that may be main content. The rest, about half of most
+	// pages, have no text or are the short entries of menus and footers.
+	Open   []int32
 	Tokens []Token
 	About  Range // of Tokens: what the page declares of itself, such as its JSON-LD types
 	Title  int32 // the block that is most like the title, or -1
@@ -83,7 +85,7 @@ func (a *Amounts) add(b *Amounts) {
 // Of returns the layout of a document that has blocks, whose nodes are in the tree.
 func Of(tree *doc.Tree, d *doc.Document) *Page {
 	n := len(d.Blocks)
-	p := &Page{Blocks: make([]Block, n), Boxes: make([]Box, 0, n+n/2), Tokens: make([]Token, 0, 24*n)}
+	p := &Page{Blocks: make([]Block, n), Boxes: make([]Box, 0, n+n*2/3), Tokens: make([]Token, 0, 28*n)}
 	p.addBoxes(elementsOver(d.Blocks))
 	claimed := claimsOf(&d.Meta)
 	p.addAbout(tree, claimed)
@@ -99,6 +101,7 @@ func Of(tree *doc.Tree, d *doc.Document) *Page {
 	}
 	p.countTwins()
 	p.numberPaths()
+	p.listOpen()
 	return p
 }
 
@@ -116,25 +119,26 @@ type element struct {
 // elementsOver lists the elements around the blocks, parents first. An element
 // whose blocks are not adjacent is listed once for each stretch of them.
 func elementsOver(blocks []doc.Block) []element {
-	elements := make([]element, 1, 4*len(blocks))
-	var path []*html.Node
-	open := []int32{0}
+	elements := make([]element, 1, 5*len(blocks))
+	open := []int32{0} // the elements around the last block, from the body
 	for i := range blocks {
-		path = path[:0]
-		for n := blocks[i].Node; n != nil && n.Type == html.ElementNode && n.Data != "body"; n = n.Parent {
-			path = append(path, n)
+		depth := 0
+		for n := blocks[i].Node; n != nil && n.Type == html.ElementNode && n.DataAtom != atom.Body; n = n.Parent {
+			depth++
 		}
-		slices.Reverse(path)
-		shared := 0
-		for shared < len(path) && shared+1 < len(open) && elements[open[shared+1]].node == path[shared] {
-			shared++
+		shared := depth
+		for n := blocks[i].Node; shared > 0 && (shared >= len(open) || elements[open[shared]].node != n); n = n.Parent {
+			shared--
 		}
 		open = open[:shared+1]
-		for _, n := range append(path[shared:], nil) {
-			elements = append(elements, element{node: n, parent: open[len(open)-1], blocks: Range{int32(i), int32(i) + 1}})
+		for range depth - shared + 1 {
+			elements = append(elements, element{parent: open[len(open)-1], blocks: Range{int32(i), int32(i) + 1}})
 			open = append(open, int32(len(elements)-1))
 		}
-		open = open[:len(open)-1]
+		open = open[:depth+1]
+		for n := blocks[i].Node; depth > shared; n, depth = n.Parent, depth-1 {
+			elements[open[depth]].node = n
+		}
 	}
 	for i := len(elements) - 1; i > 0; i-- {
 		parent := &elements[elements[i].parent]
@@ -202,4 +206,21 @@ func (p *Page) numberPaths() {
 		p.Blocks[i].Path = number
 	}
 	p.Paths = len(numbers)
+}
+
+func (p *Page) listOpen() {
+	menu := make([]bool, len(p.Boxes))
+	for i := 1; i < len(p.Boxes); i++ {
+		b, roles := &p.Boxes[i], Nav|Footer
+		if b.Within&(Main|Article) == 0 {
+			roles |= Header | Menu | Colophon
+		}
+		menu[i] = menu[b.Parent] || b.Roles&roles != 0 && b.Linked*2 > b.Size && p.Title >= 0 && !b.Blocks.Has(p.Title)
+	}
+	p.Open = make([]int32, 0, len(p.Blocks))
+	for i := range p.Blocks {
+		if leaf := p.Leaf(i); leaf.Size > 0 && (leaf.Prose > 0 || !menu[p.Blocks[i].Box]) {
+			p.Open = append(p.Open, int32(i))
+		}
+	}
 }

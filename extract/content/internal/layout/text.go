@@ -41,7 +41,7 @@ type Ending uint8
 
 // The endings.
 const (
-	Open Ending = iota
+	Unmarked Ending = iota
 	Ellipsis
 	Colon
 	Question
@@ -122,7 +122,7 @@ func endingOf(text string) Ending {
 	case last == '.' || last == '!' || strings.ContainsRune(foreignStops, last):
 		return Stop
 	}
-	return Open
+	return Unmarked
 }
 
 func (p *Page) addText(d *doc.Document, claimed *claims) {

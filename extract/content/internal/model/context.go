@@ -33,24 +33,29 @@ type review struct {
 	ends   []int32     // for each block, the next heading
 }
 
-// Review fills in the features that depend on the first round's scores.
+// Review fills in the features that depend on the first round's score for each row.
 func Review(p *layout.Page, scores []float32, t Table) {
-	r := &review{Page: p, scores: scores}
+	r := &review{Page: p, scores: Spread(p, scores)}
 	r.sumBlocks()
 	r.findCore()
 	r.lookAhead()
 	row := make([]uint8, 0, Width-OwnEnd)
 	var last, heading int32 = -1, 0
+	open := 0
 	for i := range int32(len(p.Blocks)) {
 		if p.Blocks[i].Kind == doc.Heading {
 			heading = i
+		}
+		if open == len(p.Open) || p.Open[open] != i {
+			continue
 		}
 		row = r.ofPeers(row[:0], i, heading)
 		row = r.ofBoxes(row, i)
 		row = r.ofNeighbours(row, i)
 		row = r.ofCore(row, i)
 		row = r.ofGap(row, i, last)
-		t.set(int(i), OwnEnd, row)
+		t.set(open, OwnEnd, row)
+		open++
 		if r.likely(i) {
 			last = i
 		}

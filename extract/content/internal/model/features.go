@@ -45,7 +45,11 @@ func Describe(p *layout.Page, hints *Hints, t Table) {
 	s.describeBoxes()
 	s.findList()
 	row := make([]uint8, 0, OwnEnd)
+	open := 0
 	for i := range p.Blocks {
+		if s.pass(i); open == len(p.Open) || p.Open[open] != int32(i) {
+			continue
+		}
 		row = s.ofPlace(row[:0], i)
 		row = s.ofBoxes(row, i)
 		row = s.ofPath(row, i)
@@ -53,7 +57,8 @@ func Describe(p *layout.Page, hints *Hints, t Table) {
 		row = s.ofSection(row, i)
 		row = s.ofList(row, i)
 		row = s.ofText(row, i)
-		t.set(i, 0, row)
+		t.set(open, 0, row)
+		open++
 	}
 }
 
@@ -215,17 +220,21 @@ func (s *survey) ofNeighbours(row []uint8, i int) []uint8 {
 	return row
 }
 
-// ofSection describes the text on either side of a block and the heading above it. It is called for each block in order.
-func (s *survey) ofSection(row []uint8, i int) []uint8 {
-	for _, reach := range [...]int{-12, -4, 5, 13} {
-		from, to := &s.before[max(min(i, i+reach), 0)], &s.before[min(max(i, i+reach), len(s.Blocks))]
-		row = append(row, count(to.Prose-from.Prose), share(to.Linked-from.Linked, to.Size-from.Size))
-	}
+// pass notes the headings. It is called for each block in order.
+func (s *survey) pass(i int) {
 	if int32(i) == s.Title {
 		s.closing = 0
 	}
 	if s.Blocks[i].Kind == doc.Heading {
 		s.heading, s.closing = i, min(s.closing, s.hints.Blocks[i][Onward])
+	}
+}
+
+// ofSection describes the text on either side of a block and the heading above it.
+func (s *survey) ofSection(row []uint8, i int) []uint8 {
+	for _, reach := range [...]int{-12, -4, 5, 13} {
+		from, to := &s.before[max(min(i, i+reach), 0)], &s.before[min(max(i, i+reach), len(s.Blocks))]
+		row = append(row, count(to.Prose-from.Prose), share(to.Linked-from.Linked, to.Size-from.Size))
 	}
 	if s.heading < 0 {
 		return append(row, 0, 0, 0, 0)

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"iter"
 	"math"
 	"math/bits"
 
@@ -40,7 +41,7 @@ type lexiconSlot struct {
 
 // NewLexicon returns a lexicon of distinct tokens, all of whose weights are zero.
 func NewLexicon(tokens []layout.Token) *Lexicon {
-	size := bits.Len(uint(2*len(tokens)) | 1)
+	size := bits.Len(uint(3*len(tokens)) | 1)
 	l := &Lexicon{Tokens: tokens, Weights: make([]Weights, len(tokens)+1), slots: make([]lexiconSlot, 1<<size), shift: 32 - size}
 	for i, t := range tokens {
 		*l.slot(t) = lexiconSlot{t, int32(i + 1)}
@@ -78,11 +79,11 @@ type Hints struct {
 // Damping is what the sum of n tokens' weights is multiplied by.
 func Damping(n int32) float32 { return 1 / float32(math.Sqrt(float64(n+1))) }
 
-// AboutWeight is what a token of [layout.Page.About] counts for in the kind of
-// page. Every other distinct token counts for TokenWeight.
+// aboutWeight is what a token of [layout.Page.About] counts for in the kind of
+// page. Every other distinct token counts for tokenWeight.
 const (
-	AboutWeight = 0.25
-	TokenWeight = 0.04
+	aboutWeight = 0.25
+	tokenWeight = 0.04
 )
 
 // Read scores a page, given the entries of its tokens.
@@ -105,26 +106,31 @@ func (l *Lexicon) Read(p *layout.Page, entries []int32) *Hints {
 	for i := range p.Blocks {
 		h.Blocks[i] = sum(p.Blocks[i].Words)
 	}
-	l.Distinct(p, entries, func(e int32, weight float32) {
-		for head := AsArticle; head < heads; head++ {
-			h.Page[head] += weight * l.Weights[e][head]
-		}
-	})
+	var article, forum, product, list, service float32
+	for e, weight := range l.Distinct(p, entries) {
+		w := &l.Weights[e]
+		article, forum, product = article+weight*w[AsArticle], forum+weight*w[AsForum], product+weight*w[AsProduct]
+		list, service = list+weight*w[AsList], service+weight*w[AsService]
+	}
+	h.Page = Weights{AsArticle: article, AsForum: forum, AsProduct: product, AsList: list, AsService: service}
 	return h
 }
 
-// Distinct visits each entry of a page once, with what it counts for in the kind of page.
-func (l *Lexicon) Distinct(p *layout.Page, entries []int32, visit func(entry int32, weight float32)) {
-	seen := make([]uint64, len(l.Weights)/64+1)
-	for i, e := range entries {
-		if seen[e>>6]>>(e&63)&1 != 0 {
-			continue
-		}
-		seen[e>>6] |= 1 << (e & 63)
-		if p.About.Has(int32(i)) {
-			visit(e, AboutWeight)
-		} else {
-			visit(e, TokenWeight)
+// Distinct yields each entry of a page once, with what it counts for in the kind of page.
+func (l *Lexicon) Distinct(p *layout.Page, entries []int32) iter.Seq2[int32, float32] {
+	return func(yield func(int32, float32) bool) {
+		seen := make([]bool, len(l.Weights))
+		for i, e := range entries {
+			if seen[e] {
+				continue
+			}
+			weight := float32(tokenWeight)
+			if seen[e] = true; p.About.Has(int32(i)) {
+				weight = aboutWeight
+			}
+			if !yield(e, weight) {
+				return
+			}
 		}
 	}
 }

@@ -25,7 +25,7 @@ const Carry = 0.5
 
 // Chances returns each block's probability of being main content.
 func (m *Model) Chances(p *layout.Page) []float32 {
-	table, scores := NewTable(len(p.Blocks)), make([]float32, len(p.Blocks))
+	table, scores := NewTable(len(p.Open)), make([]float32, len(p.Open))
 	Describe(p, m.Lexicon.Read(p, m.Lexicon.Entries(p.Tokens)), table)
 	m.First.Add(table, scores)
 	Review(p, scores, table)
@@ -33,10 +33,16 @@ func (m *Model) Chances(p *layout.Page) []float32 {
 		scores[i] *= Carry
 	}
 	m.Second.Add(table, scores)
-	for i, score := range scores {
-		scores[i] = Chance(score)
+	return Chances(p, scores)
+}
+
+// Chances turns a score for each row into a probability for each block.
+func Chances(p *layout.Page, scores []float32) []float32 {
+	chances := Spread(p, scores)
+	for i, score := range chances {
+		chances[i] = Chance(score)
 	}
-	return scores
+	return chances
 }
 
 // weightUnit is the weight that one step of a stored byte stands for.

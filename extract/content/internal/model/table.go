@@ -2,6 +2,7 @@ package model
 
 import (
 	"math"
+	"slices"
 
 	"fetchproof/extract/content/internal/layout"
 )
@@ -13,7 +14,7 @@ const Top = 127
 // Lanes is how many rows of a table are stored side by side.
 const Lanes = 8
 
-// Table holds Width features for each block. Rows are padded to a multiple of Lanes.
+// Table holds Width features for each of a page's open blocks. Rows are padded to a multiple of Lanes.
 type Table struct {
 	Cells []uint8 // for each group of rows, for each feature, a byte for each row
 }
@@ -40,6 +41,10 @@ func (t Table) At(row, feature int) uint8 {
 
 func (t Table) set(row, from int, features []uint8) {
 	cells := t.Cells[(row/Lanes*Width+from)*Lanes+row%Lanes:]
+	for ; len(features) > 8 && len(cells) > 8*Lanes; features, cells = features[8:], cells[8*Lanes:] {
+		cells[0], cells[Lanes], cells[2*Lanes], cells[3*Lanes] = features[0], features[1], features[2], features[3]
+		cells[4*Lanes], cells[5*Lanes], cells[6*Lanes], cells[7*Lanes] = features[4], features[5], features[6], features[7]
+	}
 	for i, v := range features {
 		cells[i*Lanes] = v
 	}
@@ -63,10 +68,10 @@ func offset[N amount](n N) uint8 {
 
 // share scales a part of a whole. A part of nothing is 0.
 func share[N amount](part, whole N) uint8 {
-	if whole <= 0 {
+	if part <= 0 || whole <= 0 {
 		return 0
 	}
-	return unit(float32(part) / float32(whole))
+	return uint8(min(int32(float32(part)*Top/float32(whole)+0.5), Top))
 }
 
 // unit scales a number from 0 to 1.
@@ -83,4 +88,21 @@ func flag(on bool) uint8 {
 }
 
 // Chance turns log odds into a probability.
-func Chance(logOdds float32) float32 { return float32(1 / (1 + math.Exp(-float64(logOdds)))) }
+func Chance(logOdds float32) float32 {
+	if logOdds <= never {
+		return 0
+	}
+	return float32(1 / (1 + math.Exp(-float64(logOdds))))
+}
+
+// never is the log odds of a block that is not open.
+const never = -20
+
+// Spread turns a score for each row into one for each block.
+func Spread(p *layout.Page, scores []float32) []float32 {
+	all := slices.Repeat([]float32{never}, len(p.Blocks))
+	for row, i := range p.Open {
+		all[i] = scores[row]
+	}
+	return all
+}
