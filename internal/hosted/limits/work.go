@@ -50,7 +50,7 @@ type lane struct {
 // NewWork shares memory, in bytes, between the pool and the lanes.
 func NewWork(maxCalls int, memory int64) *Work {
 	newLane := func(size int64) lane { return lane{semaphore.NewWeighted(size), size} }
-	return &Work{maxCalls: maxCalls, pool: memory / 4, ordinary: newLane(memory * 3 / 8), large: newLane(memory * 3 / 8)}
+	return &Work{maxCalls: maxCalls, pool: memory / 4, ordinary: newLane(memory / 4), large: newLane(memory * 3 / 8)}
 }
 
 // Usage returns what is in flight now.
@@ -145,7 +145,7 @@ func (t *Ticket) Analyse(ctx context.Context, body []byte) error {
 
 	marks := max(bytes.Count(body, []byte("<")), bytes.Count(body, []byte("\n")))
 	l, need := w.ordinary, pageCost+byteCost*int64(size)+markCost*int64(marks)
-	if need > l.size/8 {
+	if need > l.size/4 {
 		l, need = w.large, 2*need // the costs are typical ones, and a few pages do not average out
 	}
 	need = min(need, l.size)
