@@ -61,7 +61,7 @@ func joinNames(names []string) string {
 // cutCredit removes the words that introduce an author, and reports whether text starts with such.
 func cutCredit(text string) (string, bool) {
 	for _, credit := range [...]string{"by ", "by: ", "written by", "posted by", "published by", "words by", "text by", "authored by", "story by", "article by", "started by",
-		"author:", "authors:", "author ", "authors ", "contributors:", "von ", "par ", "por ", "autor:", "auteur :", "автор:", "作者：", "作者:", "著者：", "文："} {
+		"author:", "authors:", "author ", "authors ", "contributors:", "von ", "par ", "por ", "autor:", "auteur :", "автор:", "作者：", "作者:", "著者：", "文："} { //nolint:misspell // not all English
 		if len(text) >= len(credit) && strings.EqualFold(text[:len(credit)], credit) {
 			return strings.TrimLeft(text[len(credit):], ": "), true
 		}

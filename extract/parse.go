@@ -113,7 +113,8 @@ func (s *skeleton) restore(root *html.Node) (base *html.Node, guessed bool) {
 	if len(s.source) <= maxPooled {
 		attrs = slices.Clone(attrs)
 	}
-	for n, following := root, root; n != nil; n = following {
+	var following *html.Node
+	for n := root; n != nil; n = following {
 		following = next(n, nil)
 		if len(n.Attr) != 1 || n.Type != html.ElementNode || n.Attr[0].Key[0] != ticket {
 			continue

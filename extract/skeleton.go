@@ -44,7 +44,6 @@ type skeleton struct {
 // progress is what one reading of the page keeps count of.
 type progress struct {
 	cost      cost
-	several   int // attributes of the tags that have more than one
 	foreign   int // how many <svg> and <math> elements are taken to be open
 	unclosed  int // how many have had no end tag
 	rootTags  int
@@ -224,7 +223,7 @@ func (s *skeleton) readEndTag(start int) tag {
 func (s *skeleton) endTag(start int) int {
 	t := s.readEndTag(start)
 	if t.end == 0 {
-		s.copy("</a") // the parser drops a tag that is cut short
+		s.copy("</" + t.name + " ") // the parser drops a tag that is cut short
 		return len(s.source)
 	}
 	if start == s.openedEnd && start > 0 {

@@ -1,6 +1,7 @@
 package extract
 
 import (
+	"bytes"
 	"slices"
 	"strings"
 	"unicode"
@@ -265,7 +266,7 @@ func (w *writer) flush() {
 		w.edge = len(w.runs) > 0
 		return
 	}
-	if w.trimEnd(); len(w.runs) <= 1 && len(w.text) == len("\u200b") && strings.Contains("\u200b \u200c \u200d \u2060 \ufeff \u3000 \u2003", string(w.text)) {
+	if w.trimEnd(); len(w.runs) <= 1 && len(w.text) == len("\u200b") && len(bytes.Trim(w.text, "\u200b\u200c\u200d\u2060\ufeff\u3000\u2003")) == 0 {
 		// Editors keep an empty paragraph open with one character that shows nothing.
 		w.text, w.runs, w.begun, w.floor = w.text[:0], w.runs[:0], false, 0
 		return
