@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"log/slog"
+	"net"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -43,7 +44,10 @@ func (r *redisServer) start() {
 		_ = cmd.Wait()
 	})
 	r.t.Cleanup(r.stop)
-	eventually(r.t, func() bool { _, err := os.Stat(r.socket); return err == nil })
+	eventually(r.t, func() bool { // the socket's file is there before Redis listens on it
+		conn, err := net.Dial("unix", r.socket)
+		return err == nil && conn.Close() == nil
+	})
 }
 
 // replica returns one more connection to the server.
