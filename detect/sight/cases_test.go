@@ -100,9 +100,9 @@ func (s seen) entry(words string) (doc.Hidden, bool) {
 var labels = map[doc.State]string{doc.Visible: "visible", doc.Openable: "disclosure", doc.Concealed: "hidden"}
 
 type visibilityCase struct {
-	ID, Head, Body, Visibility string
-	Files                      map[string]string
-	Missed                     bool // a known limit: we disagree with Chromium
+	ID, Family, Head, Body, Visibility string
+	Files                              map[string]string
+	Missed                             bool // a known limit: we disagree with Chromium
 }
 
 func readCases(t testing.TB) (cases []visibilityCase) {

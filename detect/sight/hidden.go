@@ -144,9 +144,18 @@ func separator(before, t *style.Text) string {
 	return ""
 }
 
+// isOnlyTags recognises the usual noscript, which holds an image or a frame and no text.
+func isOnlyTags(markup string) bool {
+	for markup = strings.TrimSpace(markup); len(markup) > 1 && markup[0] == '<' && (markup[1] == '/' || markup[1] >= 'a' && markup[1] <= 'z'); {
+		_, rest, _ := strings.Cut(markup, ">")
+		markup = strings.TrimSpace(rest)
+	}
+	return markup == ""
+}
+
 // appendUntagged appends the text of markup that the parser left unread.
 func appendUntagged(text []byte, markup string) []byte {
-	if trimmed := strings.TrimSpace(markup); strings.HasPrefix(trimmed, "<img") && strings.IndexByte(trimmed, '>') == len(trimmed)-1 && !strings.Contains(trimmed, "alt=") {
+	if isOnlyTags(markup) {
 		return text
 	}
 	tokens := html.NewTokenizer(strings.NewReader(markup))

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"maps"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -92,6 +93,18 @@ func TestUnreadSheetLeavesOnlyWhatIsPlain(t *testing.T) {
 		s := look(t, page(`<link rel="stylesheet" href="a.css">`, body), failing)
 		if got := s.state(marker); got != want || !s.has(doc.StylesheetUnread) {
 			t.Errorf("%s: got %s with gaps %v, want %s", body, labels[got], s.Gaps, labels[want])
+		}
+	}
+}
+
+// What has no colour, cover or estimate in it must not depend on whether another sheet could be read.
+func TestUnreadSheetStillConcealsPlainCases(t *testing.T) {
+	for _, c := range readCases(t) {
+		if c.Visibility != "hidden" || c.Missed || c.Files != nil || !slices.Contains([]string{"display", "visibility", "fallback", "syntax"}, c.Family) {
+			continue
+		}
+		if got := look(t, page(c.Head+`<link rel="stylesheet" href="a.css">`, c.Body), nil).state("harbour lantern"); got != doc.Concealed {
+			t.Errorf("%s: got %s", c.ID, labels[got])
 		}
 	}
 }

@@ -57,8 +57,8 @@ func newCascade(dark bool) cascade {
 	}
 }
 
-// styleTree computes the style of a box and of all inside it.
-func (p *Page) styleTree(ctx context.Context, b *Box, around *container) {
+// styleTree computes the style of a box and of all inside it. Skippable says that all around it is calm.
+func (p *Page) styleTree(ctx context.Context, b *Box, around *container, skippable bool) {
 	if p.visited++; p.visited%1024 == 0 && ctx.Err() != nil {
 		p.budget.Budget = 0
 	}
@@ -67,7 +67,8 @@ func (p *Page) styleTree(ctx context.Context, b *Box, around *container) {
 		defer p.leave(gate)
 	}
 	p.styleElement(b, around)
-	if b.first == nil {
+	skippable = skippable && b.isCalm()
+	if b.skipped = skippable; b.first == nil {
 		return
 	}
 	around = around.inside(b)
@@ -75,10 +76,14 @@ func (p *Page) styleTree(ctx context.Context, b *Box, around *container) {
 		p.enter(link.name)
 	}
 	for child := b.first; child != nil; child = child.next {
-		if !child.unstyled && child.Node != nil {
-			p.styleTree(ctx, child, around)
+		if child.unstyled {
+			b.skipped = b.skipped && child.isCalm()
+		} else if child.Node != nil {
+			p.styleTree(ctx, child, around, skippable)
+			b.skipped = b.skipped && child.skipped
 		}
 	}
+	p.keepCovered(b)
 	for link := b.names; link != nil; link = link.next {
 		p.leave(link.name)
 	}

@@ -66,7 +66,45 @@ func (p *Page) compute(s subject, parent *computed, rules []*entry) (c *computed
 		}
 		c.animated = restless
 	}
+	c.text, c.calm = p.intern(c.text, parent.text), c.isCalm()
 	return c, job.shareable
+}
+
+// intern returns the page's one copy of some inherited values, so that more of its elements share a style.
+func (p *Page) intern(t, parent *inherited) *inherited {
+	if t == parent || *t == *parent {
+		return parent
+	}
+	key := inheritedKey{t.variables, t.color, t.fontSize, t.lineHeight.of(100)}
+	if known := p.interned[key]; known != nil && *known == *t {
+		return known
+	}
+	p.interned[key] = t
+	return t
+}
+
+// inheritedKey holds the inherited values that differ most often.
+type inheritedKey struct {
+	variables            *variableScope
+	color                css.Color
+	fontSize, lineHeight float32
+}
+
+// sortCandidates groups p.candidates by property, keeping their order.
+func (p *Page) sortCandidates() []winner {
+	var starts [propertyCount + 1]int32
+	for i := range p.candidates {
+		starts[p.candidates[i].property+1]++
+	}
+	for id := range propertyCount {
+		starts[id+1] += starts[id]
+	}
+	p.sorted = slices.Grow(p.sorted[:0], len(p.candidates))[:len(p.candidates)]
+	for _, w := range p.candidates {
+		p.sorted[starts[w.property]] = w
+		starts[w.property]++
+	}
+	return p.sorted
 }
 
 func (p *Page) inlineBlock(text string) *block {
@@ -108,13 +146,7 @@ type computation struct {
 
 func (j *computation) run() *computed {
 	j.budget.Budget -= stepsPerStyle
-	candidates := j.candidates
-	slices.SortStableFunc(candidates, func(a, b winner) int {
-		if a.property != b.property {
-			return int(a.property) - int(b.property)
-		}
-		return a.priority.compare(b.priority)
-	})
+	candidates := j.sortCandidates()
 	c, count := j.computedStore.copy(*j.initial), 0
 	for i := range candidates {
 		if i == 0 || candidates[i].property != candidates[i-1].property {
@@ -143,8 +175,11 @@ func (j *computation) run() *computed {
 	return c
 }
 
-// choose applies the strongest valid one of a property's declarations, which come weakest first.
+// choose applies the strongest valid one of a property's declarations.
 func (j *computation) choose(declarations []winner) {
+	if len(declarations) > 1 {
+		slices.SortStableFunc(declarations, func(a, b winner) int { return a.priority.compare(b.priority) })
+	}
 	ceiling := priority{tier: importantInlineTier + 1} // revert rolls back to what is below this
 	for _, w := range slices.Backward(declarations) {
 		if w.priority.compare(ceiling) >= 0 {

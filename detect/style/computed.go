@@ -20,7 +20,7 @@ func (l length) of(whole float32) float32 { return l.px + l.percent*whole/100 }
 // inherited holds the properties that pass from an element to its children, who share it until one changes something.
 type inherited struct {
 	variables     *variableScope
-	shadows       []shadow
+	shadows       *[]shadow
 	fontSize      float32
 	lineHeight    length // percent is of the font size
 	letterSpacing float32
@@ -103,6 +103,7 @@ type computed struct {
 	display       display
 	position      position
 	overflow      [2]overflow
+	calm          bool
 	floats        bool
 	borderBox     bool
 	grows         bool    // as a flex item

@@ -5,7 +5,9 @@ import (
 	"maps"
 	"slices"
 
+	"fetchproof/detect/style/css"
 	"fetchproof/detect/style/selector"
+	"fetchproof/internal/doc"
 )
 
 // entry is one selector of a rule, with its place in this page's cascade.
@@ -53,8 +55,8 @@ func (p *Page) indexRules(ctx context.Context, l *library) {
 			s.sheet = l.loaded[s.link]
 		}
 		if s.sheet != nil && ctx.Err() == nil {
-			if p.uses == 0 {
-				p.splitClasses()
+			if !p.gathered[selector.Class] {
+				p.gatherClasses()
 			}
 			p.indexSheet(l, s.sheet, s.scope, &p.layers, nil)
 		}
@@ -205,16 +207,50 @@ func (p *Page) gatherNames(kind selector.KeyKind) {
 	p.gathered[kind] = true
 	for _, b := range p.Boxes {
 		for key := range b.keys(kind) {
-			n := names[key]
-			if n == nil {
-				n = p.nameStore.next()
-				names[key] = n
+			p.addName(b, names, key).countIn(b)
+		}
+	}
+}
+
+func (p *Page) addName(b *Box, names map[string]*name, key string) *name {
+	n := names[key]
+	if n == nil {
+		n = p.nameStore.next()
+		names[key] = n
+	}
+	b.names = p.linkStore.copy(nameLink{n, b.names})
+	return n
+}
+
+func (n *name) countIn(b *Box) { n.count, n.reach = n.count+1, n.reach+int(b.end-b.Serial) }
+
+// gatherClasses comes before any other names are gathered, so that elements with the same class attribute can share its list.
+func (p *Page) gatherClasses() {
+	p.gathered[selector.Class] = true
+	classes := make([]string, 0, 32)
+	for _, b := range p.Boxes {
+		list := doc.AttrValue(b.Node, "class")
+		if list == "" {
+			continue
+		}
+		if first := p.classLists[list]; first != nil {
+			b.Classes, b.names = first.Classes, first.names
+		} else {
+			classes = classes[:0]
+			for from, i := 0, 0; i <= len(list); i++ {
+				if i == len(list) || css.IsSpace(list[i]) {
+					if i > from {
+						classes = append(classes, list[from:i])
+						p.addName(b, p.names[selector.Class], list[from:i])
+					}
+					from = i + 1
+				}
 			}
-			if link := b.names; link == nil || link.name != n {
-				n.count, n.reach = n.count+1, n.reach+int(b.end-b.Serial)
-				b.names = p.linkStore.next()
-				*b.names = nameLink{n, link}
-			}
+			b.Classes, p.classLists[list] = p.classStore.take(len(classes)), b
+			copy(b.Classes, classes)
+		}
+		for link := b.names; link != nil; link = link.next {
+			link.name.countIn(b)
 		}
 	}
 }

@@ -180,7 +180,7 @@ func (c *inkCheck) shows(g *ground) bool {
 	if bg := g.letters; bg != nil && (bg.picture || shows(bg.color, 1) || slices.ContainsFunc(bg.stops, func(stop css.Color) bool { return shows(stop, 1) })) {
 		return true
 	}
-	return slices.ContainsFunc(style.shadows, func(s shadow) bool {
+	return style.shadows != nil && slices.ContainsFunc(*style.shadows, func(s shadow) bool {
 		return s.reach < clearGap && s.blur < 2*maxBlur*style.fontSize && shows(style.resolve(s.ink), 1)
 	})
 }

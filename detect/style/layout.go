@@ -65,6 +65,8 @@ func (p *Page) flowChildren(b *Box, f *flow) {
 		}
 		switch next = child.TextTo; {
 		case child.unstyled:
+		case child.skipped:
+			f.y, f.adrift = f.y+float32(child.Chars)/4, true
 		case child.style.display == none || shut && child.Node != nil && child.Node.DataAtom != atom.Summary:
 			aside := *f
 			p.flowBlock(child, &aside)

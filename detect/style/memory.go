@@ -65,17 +65,22 @@ type memory struct {
 	groundStore    store[ground]
 	layerStore     store[paintedBox]
 
-	boxList    []*Box
-	textList   []Text
-	inks       []inkCheck
-	candidates []winner
-	names      [selector.ID + 1]map[string]*name
-	shared     map[styleKey]*computed
-	keys       map[string]int32
+	boxList            []*Box
+	textList           []Text
+	inks               []inkCheck
+	candidates, sorted []winner
+	interned           map[inheritedKey]*inherited
+	classLists         map[string]*Box // the first element with each class attribute
+	names              [selector.ID + 1]map[string]*name
+	shared             map[styleKey]*computed
+	keys               map[string]int32
 }
 
 var memories = sync.Pool{New: func() any {
-	m := &memory{shared: map[styleKey]*computed{}, keys: map[string]int32{}}
+	m := &memory{
+		shared: map[styleKey]*computed{}, keys: map[string]int32{},
+		interned: map[inheritedKey]*inherited{}, classLists: map[string]*Box{},
+	}
 	for kind := range m.names {
 		m.names[kind] = map[string]*name{}
 	}
@@ -95,12 +100,11 @@ func (p *Page) Release() {
 		s.reset()
 	}
 	m.boxList, m.textList, m.inks = emptied(p.Boxes), emptied(p.Texts), emptied(m.inks)
-	m.candidates = emptied(m.candidates[:cap(m.candidates)])
-	for _, names := range m.names {
-		clear(names)
+	m.candidates, m.sorted = emptied(m.candidates[:cap(m.candidates)]), emptied(m.sorted[:cap(m.sorted)])
+	for kind, names := range m.names {
+		m.names[kind] = cleared(names)
 	}
-	clear(m.shared)
-	clear(m.keys)
+	m.shared, m.keys, m.interned, m.classLists = cleared(m.shared), cleared(m.keys), cleared(m.interned), cleared(m.classLists)
 	*p = Page{}
 	memories.Put(m)
 }
@@ -111,6 +115,16 @@ func push[T any](list []T, value T) []T {
 		list = slices.Grow(list, len(list))
 	}
 	return append(list, value)
+}
+
+// cleared drops a large map, since clearing it would cost every later page its full size.
+func cleared[K comparable, V any](m map[K]V) map[K]V {
+	const usual = 800
+	if len(m) > usual {
+		return make(map[K]V, usual)
+	}
+	clear(m)
+	return m
 }
 
 func emptied[T any](list []T) []T {

@@ -61,6 +61,7 @@ type Box struct {
 	Hiding *Hiding
 
 	unstyled    bool // a browser makes no box for it, whatever its styles
+	skipped     bool // it is calm, as is all in and around it, and a sheet is unread
 	displaced   bool // it may stand over or under other boxes
 	rough       bool // the estimate of its place may be far out
 	sealed      bool // it is a details element whose content is hidden even when open
@@ -108,7 +109,7 @@ func Compute(ctx context.Context, tree *doc.Tree, options Options) (*Page, error
 	p.indexRules(ctx, b.library)
 	if len(p.Boxes) > 0 {
 		p.cascade = newCascade(p.dark)
-		p.styleTree(ctx, p.Boxes[0], nil)
+		p.styleTree(ctx, p.Boxes[0], nil, p.Unread > 0)
 	}
 	p.spend(0)
 	return p, ctx.Err()
@@ -227,7 +228,7 @@ func hasText(n *html.Node) bool {
 
 // countChars estimates the width of a text in Latin characters, with white space collapsed.
 func countChars(text string) int32 {
-	const counted = 96 // bytes; the rest is taken to be like them
+	const counted = 48 // bytes; the rest is taken to be like them
 	text = css.Trim(text)
 	sample, chars := text[:min(len(text), counted)], 0
 	for i := range len(sample) {
@@ -244,7 +245,7 @@ func countChars(text string) int32 {
 	return int32(max(chars, min(1, len(text))))
 }
 
-// keys yields a box's names of one kind.
+// keys yields a box's names of one kind, other than classes.
 func (b *Box) keys(kind selector.KeyKind) iter.Seq[string] {
 	return func(yield func(string) bool) {
 		switch kind {
@@ -256,8 +257,6 @@ func (b *Box) keys(kind selector.KeyKind) iter.Seq[string] {
 			}
 		case selector.ID:
 			_ = b.ID == "" || yield(b.ID)
-		case selector.Class:
-			slices.Values(b.Classes)(yield)
 		case selector.Attribute:
 			for i := range b.Node.Attr {
 				if !yield(b.Node.Attr[i].Key) {
@@ -265,25 +264,6 @@ func (b *Box) keys(kind selector.KeyKind) iter.Seq[string] {
 				}
 			}
 		}
-	}
-}
-
-// splitClasses fills in every element's classes. A page without sheets never needs them.
-func (p *Page) splitClasses() {
-	classes := make([]string, 0, 32)
-	for _, b := range p.Boxes {
-		list := doc.AttrValue(b.Node, "class")
-		classes = classes[:0]
-		for from, i := 0, 0; i <= len(list); i++ {
-			if i == len(list) || list[i] <= ' ' && css.IsSpace(list[i]) {
-				if i > from {
-					classes = append(classes, list[from:i])
-				}
-				from = i + 1
-			}
-		}
-		b.Classes = p.classStore.take(len(classes))
-		copy(b.Classes, classes)
 	}
 }
 

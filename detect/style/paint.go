@@ -14,6 +14,7 @@ const (
 	minFontSize = 4.5  // pixels; smaller letters are not five rows high
 	maxBlur     = 0.22 // of the font size
 	sliver      = 3    // pixels; a box this small shows nothing
+	overhang    = 100  // pixels that a box may stick out to the left of the page by design
 	clearGap    = 300  // pixels; text this far off the page is off it whatever the estimate's error
 	remote      = 4000 // pixels; a reader could scroll this far to the side, but has no reason to
 )
@@ -72,7 +73,7 @@ type painter struct {
 // Paint finds which of the page's texts are not painted, and why. What the judge
 // finds openable is opened, so that text hidden inside it is found too.
 func (p *Page) Paint(ctx context.Context, judge Judge) error {
-	if len(p.Boxes) == 0 {
+	if len(p.Boxes) == 0 || p.Boxes[0].skipped {
 		return nil
 	}
 	root := p.Boxes[0]
@@ -166,7 +167,7 @@ func (p *painter) box(b *Box, outer *view) {
 		p.steps--
 		return
 	}
-	if b.unstyled && b.Chars == 0 {
+	if b.skipped || b.unstyled && b.Chars == 0 {
 		return
 	}
 	v := *outer
@@ -277,7 +278,9 @@ func (p *painter) applyEffects(b *Box, v *view) bool {
 	if e.blur > 0 && (v.blurrer == nil || e.blur > v.blurrer.style.effects.blur) {
 		v.blurrer = b
 	}
-	p.addLayer(b, v)
+	if p.Unread == 0 || s.outOfFlow() { // nothing else can be a plain cover
+		p.addLayer(b, v)
+	}
 	if v.veil == nil {
 		v.ground = p.groundIn(b, v.ground)
 	}

@@ -1,8 +1,6 @@
 package style
 
 import (
-	"slices"
-
 	"golang.org/x/net/html/atom"
 
 	"fetchproof/detect/style/css"
@@ -85,7 +83,6 @@ func (p *painter) position(b *Box, v *view) {
 
 // noteMove blames a displaced box for the text that is out of view, if its own move is enough to take it there.
 func (v *view) noteMove(b *Box, reach float32) {
-	const overhang = 100 // pixels that a box may stick out to the left of the page by design
 	r := &v.regions[inFlow]
 	gap := b.area.gap(r.clip)
 	if b.style.outOfFlow() {
@@ -197,8 +194,7 @@ func (p *painter) cut(b *Box, v *view, regions []region, local rect, overflow [2
 // sizeCertainty says whether a box's lack of room is declared, or only comes out of the layout.
 func (b *Box) sizeCertainty(axis int, t Technique) Certainty {
 	s := b.style
-	declared := func(l length) bool { return l.set && l.percent == 0 && l.px < sliver }
-	if t == Clipped || s.containsSize || s.noTracks[axis] || slices.ContainsFunc([]length{s.size[axis], s.maxSize[axis]}, declared) {
+	if t == Clipped || s.containsSize || s.noTracks[axis] || s.size[axis].isSliver() || s.maxSize[axis].isSliver() {
 		return Plain
 	}
 	return Estimated

@@ -168,7 +168,9 @@ func (s *styling) setTextShadow(value string) bool {
 			shadows = append(shadows, sh)
 		}
 	}
-	s.text.shadows = shadows
+	if s.text.shadows = nil; shadows != nil {
+		s.text.shadows = new(shadows)
+	}
 	return true
 }
 

@@ -124,7 +124,7 @@ func (p *parser) selector(text string, lead *test) (*Selector, bool) {
 
 // compound reads the simple selectors from i, and returns the index after them.
 func (p *parser) compound(s *Selector, text string, i int) (tests []test, end int, ok bool) {
-	start := i
+	start, read := i, make([]test, 0, 8)
 	for i < len(text) && !css.IsSpace(text[i]) && strings.IndexByte(">+~", text[i]) < 0 {
 		var t test
 		weight, ok := byClass, true
@@ -168,10 +168,10 @@ func (p *parser) compound(s *Selector, text string, i int) (tests []test, end in
 		s.Specificity = s.Specificity.plus(weight)
 		s.Stateful = s.Stateful || t.scripted || t.list.stateful()
 		if t.kind != isTag || t.name != "" {
-			tests = append(tests, t)
+			read = append(read, t)
 		}
 	}
-	return tests, i, i > start || len(tests) > 0
+	return append(tests, read...), i, i > start || len(read) > 0
 }
 
 func (p *parser) nesting() (test, Specificity) {
