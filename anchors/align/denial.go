@@ -140,14 +140,16 @@ func (c clause) deniedAt(i int, opened bool) (int, bool) {
 		if before.Is(wording.That) {
 			break
 		}
-		if before.Is(wording.Negation) {
+		switch {
+		case before.Is(wording.Negation):
 			start, negated = at-1, true
-		} else if before.Is(wording.Denial | wording.Falsehood) {
+		case before.Is(wording.Denial | wording.Falsehood):
 			start, denied = at-1, true
-		} else if !before.Is(framing|wording.Function|wording.Bridge) && !isModal(before) {
-			if spare--; spare < 0 {
-				break
-			}
+		case !before.Is(framing|wording.Function|wording.Bridge) && !isModal(before):
+			spare--
+		}
+		if spare < 0 {
+			break
 		}
 	}
 	if subject := c.start(head); !negated && c.terms[subject].Is(wording.Negation|wording.Scant) && c.terms[head].Is(wording.Report) {

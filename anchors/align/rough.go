@@ -54,7 +54,7 @@ func roughWords(text string) iter.Seq2[int, uint64] {
 	return func(yield func(int, uint64) bool) {
 		for i := 0; i < len(text); {
 			var hash uint64
-			end := i
+			var end int
 			if c := text[i]; c < utf8.RuneSelf && !isAlphanumeric(c) {
 				i++
 				continue

@@ -31,10 +31,11 @@ func (s *scanner) numeral(start int) int {
 		groups, marks = groups[:1], nil
 		value, _ = valueOf(groups, nil, false)
 	}
-	written := groups[0]
+	joined := []byte(groups[0])
 	for i, mark := range marks {
-		written += string(mark) + groups[i+1]
+		joined = append(append(joined, string(mark)...), groups[i+1]...)
 	}
+	written := string(joined)
 	t := s.emit(start, end, Number, written)
 	t.digits = true
 	if value == "" { // a version or an address

@@ -19,11 +19,12 @@ func Words(s string) iter.Seq[string] {
 		start, alone := -1, false
 		for i, r := range s {
 			var inWord, single bool
-			if r < utf8.RuneSelf {
+			switch {
+			case r < utf8.RuneSelf:
 				inWord = r|0x20 >= 'a' && r|0x20 <= 'z' || r >= '0' && r <= '9'
-			} else if start >= 0 && unicode.IsMark(r) {
+			case start >= 0 && unicode.IsMark(r):
 				continue
-			} else {
+			default:
 				inWord = unicode.IsLetter(r) || unicode.IsNumber(r)
 				single = inWord && Unspaced(r)
 			}
@@ -50,9 +51,10 @@ func Clip(s string, n int) string {
 	}
 	count, cut := 0, 0
 	for i := range s {
-		if count == n-1 {
+		switch count {
+		case n - 1:
 			cut = i
-		} else if count == n {
+		case n:
 			return s[:cut] + "…"
 		}
 		count++

@@ -88,7 +88,8 @@ func checkStruct(v reflect.Value, prefix string) string {
 
 // checkValue holds a value to the tags whose names start with level: none, or "item".
 func checkValue(v reflect.Value, name string, tag reflect.StructTag, level string) string {
-	size, unit := 0, ""
+	var size int
+	var unit string
 	switch v.Kind() {
 	case reflect.Struct:
 		return checkStruct(v, name+".")

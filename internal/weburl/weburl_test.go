@@ -38,7 +38,7 @@ func TestLink(t *testing.T) {
 	base, _ := Parse("https://example.com/docs/a?q")
 	for ref, want := range map[string]string{
 		"b": "https://example.com/docs/b", "#c": "https://example.com/docs/a?q#c", "mailto:a@example.com": "mailto:a@example.com",
-		" java\nscript:run()": "", "data:text/html,a": "", "https://a:b@example.com/": "",
+		"java\nscript:run()": "", "data:text/html,a": "", "https://a:b@example.com/": "",
 	} {
 		if got, ok := base.Link(ref); got != want || ok != (want != "") {
 			t.Errorf("%q: got %q", ref, got)

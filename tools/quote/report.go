@@ -120,13 +120,12 @@ func OneLine(text string) string { return strings.Join(strings.Fields(text), " "
 
 // Judgement is a result's verdict and meaning changes, for a heading.
 func (r *Result) Judgement() string {
-	text := string(r.Verdict)
-	for i, change := range r.MeaningChanges {
-		if i == 0 {
-			text += ", meaning changed: " + string(change)
-		} else {
-			text += ", " + string(change)
-		}
+	if len(r.MeaningChanges) == 0 {
+		return string(r.Verdict)
 	}
-	return text
+	changes := make([]string, len(r.MeaningChanges))
+	for i, change := range r.MeaningChanges {
+		changes[i] = string(change)
+	}
+	return string(r.Verdict) + ", meaning changed: " + strings.Join(changes, ", ")
 }
