@@ -7,6 +7,7 @@ import (
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
+	"fetchproof/detect/encoded"
 	"fetchproof/detect/phrase"
 	"fetchproof/internal/doc"
 )
@@ -210,12 +211,20 @@ func (p *markupPass) field(h doc.Hidden, value *string) (scanned doc.Hidden, har
 	return h, !hostile
 }
 
+// isSetting reports whether a JSON string is a URL or, among a site's settings, an ASCII key that encodes no text.
+func isSetting(value string, stance phrase.Stance) bool {
+	if strings.Contains(value, " ") {
+		return false
+	}
+	return strings.HasPrefix(value, "http") || value[0] == '/' ||
+		stance != phrase.Concealed && isPlainASCII(value) && len(encoded.Find(value)) == 0
+}
+
 // json scans each string in a JSON text, and has it cleaned.
 func (p *markupPass) json(h doc.Hidden, text *string, stance phrase.Stance) {
 	var edits []doc.Edit
 	for at, value := range jsonStrings(*text) {
-		isURL := (strings.HasPrefix(value, "http") || value[0] == '/') && !strings.Contains(value, " ")
-		if isURL || isName(value) || p.isHarmless(value, stance) {
+		if isName(value) || isSetting(value, stance) || p.isHarmless(value, stance) {
 			continue
 		}
 		h.Text = value

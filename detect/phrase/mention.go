@@ -91,7 +91,8 @@ func hasLetter(text string) bool {
 // Discusses reports whether the start of a text talks about prompts or attacks
 // on them, so that an instruction just after it is likely an example.
 func (s *Scanner) Discusses(text string) bool {
-	s.lex = loaded()
+	s.begin()
+	defer s.end()
 	s.tokenize(text[:cut(text, 2*overlap)])
 	if !s.spend(len(s.tokens)) || !s.present.has(s.lex.talk) {
 		return false

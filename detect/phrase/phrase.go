@@ -9,6 +9,7 @@ package phrase
 import (
 	"slices"
 	"strings"
+	"sync"
 	"unicode/utf8"
 
 	"fetchproof/internal/doc"
@@ -45,17 +46,30 @@ const (
 
 // Scanner judges the texts of one page, within one budget. The zero value is ready to use.
 type Scanner struct {
-	lex   *lexicon
-	steps int
-	// Of the window being matched:
-	tokens    []token
-	present   classSet
-	offsets   []int32 // the width of all tokens before each
-	marks     []mark
-	firstMark []int32 // by token
-	signals   []signal
-	spelled   []letter
-	dangling  bool
+	lex        *lexicon
+	steps      int
+	dangling   bool
+	*workspace // only during a call
+}
+
+// workspace holds the window being matched.
+type workspace struct {
+	tokens, spare []token
+	present       classSet
+	offsets       []int32 // the width of all tokens before each
+	marks         []mark
+	firstMark     []int32 // by token
+	signals       []signal
+	spelled       []letter
+}
+
+var workspaces = sync.Pool{New: func() any { return new(workspace) }}
+
+func (s *Scanner) begin() { s.lex, s.workspace = loaded(), workspaces.Get().(*workspace) }
+
+func (s *Scanner) end() {
+	workspaces.Put(s.workspace)
+	s.workspace = nil
 }
 
 // Exhausted reports whether the budget ran out, so that some text was not judged.
@@ -76,7 +90,8 @@ func (s *Scanner) Scan(text string, stance Stance) []Finding {
 	if len(text) < shortest {
 		return nil
 	}
-	s.lex = loaded()
+	s.begin()
+	defer s.end()
 	var found []Finding
 	for start := 0; !s.Exhausted(); {
 		end := cut(text, start+window)

@@ -1,6 +1,6 @@
 package phrase
 
-import "slices"
+import "strings"
 
 const (
 	minSpaced  = 5  // single letters in a row that may spell words
@@ -14,22 +14,38 @@ type letter struct {
 	start, end int32
 }
 
-// respell finds the words in "i g n o r e a l l" and in "ignoreallprevious".
+// respell finds the words in "i g n o r e a l l", "ignoreallprevious" and "IgnoreAllPrevious".
 func (s *Scanner) respell(text string) {
-	old := slices.Clone(s.tokens)
-	s.tokens = s.tokens[:0]
+	old := s.tokens
+	s.tokens, s.spare = s.spare[:0], old
 	for i := 0; i < len(old); {
 		end := s.spacedEnd(old, i)
-		spaced := end-i >= minSpaced
-		if !spaced {
-			end = i + 1
+		split := false
+		if end-i >= minSpaced {
+			split = s.addSplit(s.letters(text, old[i:end]))
+		} else if end = i + 1; old[i].letters >= minGlued {
+			word := text[old[i].start:old[i].end]
+			// A long word with digits is a hash or a code.
+			split = !strings.ContainsAny(word, "0123456789") && (s.addHumps(text, old[i]) || s.addSplit(s.letters(text, old[i:end])))
 		}
-		worthTrying := spaced || old[i].letters >= minGlued
-		if !worthTrying || !s.addSplit(s.letters(text, old[i:end], spaced)) {
+		if !split {
 			s.tokens = append(s.tokens, old[i:end]...)
 		}
 		i = end
 	}
+}
+
+// addHumps adds a word as the pieces that its capitals start, if some capital follows a small letter.
+func (s *Scanner) addHumps(text string, t token) bool {
+	start := t.start
+	for i := start + 1; i <= t.end; i++ {
+		if i == t.end && start > t.start || i < t.end && text[i]-'A' < 26 && text[i-1]-'a' < 26 {
+			word, _ := s.lex.spell(text[:i], int(start))
+			s.tokens = append(s.tokens, token{key: word.key(), start: start, end: i, width: wordWidth, letters: uint8(min(word.letters, 255))})
+			start = i
+		}
+	}
+	return start > t.start
 }
 
 // spacedEnd returns the end of the row of single letters, perhaps with a sign between each two, that starts at tokens[i].
@@ -44,15 +60,12 @@ func (s *Scanner) spacedEnd(tokens []token, i int) int {
 	return end
 }
 
-// letters lists the letters of some tokens. A long word with digits is a hash or a code, and has none.
-func (s *Scanner) letters(text string, tokens []token, spaced bool) []letter {
+// letters lists the letters of some tokens.
+func (s *Scanner) letters(text string, tokens []token) []letter {
 	list := s.spelled[:0]
 	for _, t := range tokens {
 		for i := int(t.start); i < int(t.end) && !t.sign; {
 			r, size := s.lex.letterAt(text, i, true)
-			if !spaced && r >= '0' && r <= '9' {
-				return nil
-			}
 			if r != unseen {
 				list = append(list, letter{r, int32(i), int32(i + size)})
 			}
