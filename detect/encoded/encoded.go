@@ -198,10 +198,11 @@ func opensAsText(head string) bool {
 }
 
 func findHex(text string) (blobs []Blob) {
-	// Any blob has a pair within 6 bytes of each of its places, so few places need a look.
-	for from, probe := 0, minBytes; probe < len(text); probe += minBytes {
+	// Text in hex has a digit from 2 to 9 in nearly any 6 bytes, so few places need a look.
+	const stride = 2*minBytes - 8
+	for from, probe := 0, 0; probe < len(text); probe += stride {
 		i := probe
-		for i < min(probe+6, len(text)) && (text[i] < '2' || text[i] > '9') {
+		for i < min(probe+6, len(text)) && text[i]-'2' > 7 {
 			i++
 		}
 		if i == min(probe+6, len(text)) || !insideHex(text[max(i-8, 0):i]) && !insideHex(text[i:min(i+8, len(text))]) {
@@ -218,7 +219,7 @@ func findHex(text string) (blobs []Blob) {
 			}
 			start = end
 		}
-		from, probe = start, max(probe, start-minBytes)
+		from, probe = start, max(probe, start-stride)
 	}
 	return blobs
 }
