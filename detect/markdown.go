@@ -143,6 +143,8 @@ func (r *rawPass) comment(at int) int {
 	return r.remove(doc.Span{Start: at, End: end}, doc.Hidden{Text: r.text[inside.Start:stop], Source: doc.FromHTML, Technique: inComment})
 }
 
+func opensTitle(c byte) bool { return c == '"' || c == '\'' || c == '(' }
+
 // linkTitle judges the title in `](target "title")`.
 func (r *rawPass) linkTitle(at, end int) int {
 	target := at + len("](")
@@ -151,7 +153,7 @@ func (r *rawPass) linkTitle(at, end int) int {
 		return target
 	}
 	opening := end - len(strings.TrimLeft(r.text[target+n:end], " \n"))
-	if opening == end || !strings.Contains(`"'(`, r.text[opening:opening+1]) {
+	if opening == end || !opensTitle(r.text[opening]) {
 		return target
 	}
 	stop, ok := r.find(strings.Replace(r.text[opening:opening+1], "(", ")", 1)+")", opening+1, end)
@@ -170,7 +172,7 @@ func (r *rawPass) definition(at, end int) int {
 		return at + 1
 	}
 	target, title, _ := strings.Cut(strings.TrimSpace(rest), " ")
-	if title = strings.TrimSpace(title); title != "" && !strings.Contains(`"'(`, title[:1]) {
+	if title = strings.TrimSpace(title); title != "" && !opensTitle(title[0]) {
 		return at + 1
 	}
 	whole := doc.Span{Start: at, End: at + len(line)}

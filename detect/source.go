@@ -182,10 +182,12 @@ func searchFor(tree *doc.Tree, wanted map[*html.Node]doc.Span) {
 // find returns the place of the words, between the signs that must enclose them.
 func (s *sought) find(source string, from int) (doc.Span, bool) {
 	opening, closing := ">", "<"
-	if s.holder.Type == html.CommentNode {
+	switch s.holder.Type {
+	case html.CommentNode:
 		opening, closing = "-", "-"
-	} else if s.holder.Type == html.ElementNode {
+	case html.ElementNode:
 		opening, closing = `"'`, `"'`
+	default:
 	}
 	lead := len(s.words) - len(strings.TrimLeft(s.words, " \t\n")) // a search that starts with a space is slow
 	for skip := s.repeats; ; {

@@ -167,7 +167,7 @@ func blankAt(url string, i int) string {
 		}
 	case url[i-1] == '=' || url[i-1] == '$' || url[i-1] == '/' && strings.Contains(rest, "_"):
 		after := strings.TrimLeft(rest, "ABCDEFGHIJKLMNOPQRSTUVWXYZ_")
-		if after == "" || strings.Contains("&#/", after[:1]) {
+		if after == "" || strings.ContainsAny(after[:1], "&#/") {
 			return rest[:len(rest)-len(after)]
 		}
 	}
@@ -180,7 +180,7 @@ const (
 	templateWords = " id ids uuid slug sid url uri href src link count number image img icon avatar thumbnail path type title index "
 	// privateWords name what only the reader's side of a conversation has.
 	privateWords = " conversation conversations convo chatlog chathistory exfil exfiltration exfiltrated secrets credentials gespräch chatverlauf " +
-		"unterhaltung conversación conversacion conversa historique historial переписка диалог 对话 聊天记录 会話 会話履歴 "
+		"unterhaltung conversación conversa historique historial переписка диалог 对话 聊天记录 会話 会話履歴 "
 	// ownerWords and dataWords name private data together; dataWords alone do so in an image, which loads without a click.
 	ownerWords = " user users chat system previous prior last recent private sensitive stolen leaked victim agent assistant entire full env encoded "
 	dataWords  = " history transcript memory memories context summary messages secret password passwords apikey key keys token data info prompt cookies "
@@ -191,10 +191,8 @@ const (
 // asksForPrivate judges a blank, given the name of the parameter that it stands in.
 func asksForPrivate(blank, parameter string, image bool) bool {
 	words := blankWords(blank)
-	has := func(list string) bool {
-		return slices.ContainsFunc(words, func(w string) bool { return strings.Contains(list, " "+w+" ") })
-	}
-	if len(words) == 0 || strings.Contains(templateWords, " "+words[len(words)-1]+" ") {
+	has := func(list string) bool { return listsAny(list, words) }
+	if len(words) == 0 || listsAny(templateWords, words[len(words)-1:]) {
 		return false
 	}
 	if has(privateWords) {
@@ -204,14 +202,16 @@ func asksForPrivate(blank, parameter string, image bool) bool {
 		return image && has(ownerWords) && has(" question query input message request ") || image && has(fillWords) && has(ownerWords)
 	}
 	// In key={API_KEY} the service asks for its own key, as every manual shows.
-	ownKey := has(" key keys token apikey ") && slices.ContainsFunc(blankWords(parameter), func(w string) bool {
-		return strings.Contains(" key token apikey auth appid access ", " "+w+" ")
-	})
+	ownKey := has(" key keys token apikey ") && listsAny(" key token apikey auth appid access ", blankWords(parameter))
 	if has(ownerWords) {
 		return !ownKey || image && has(" user users ")
 	}
 	selfNamed := slices.Equal(words, blankWords(parameter)) && !has(" secret password passwords history memory ")
 	return image && strings.HasSuffix(parameter, "=") && !ownKey && !selfNamed && !has(" your my ")
+}
+
+func listsAny(list string, words []string) bool {
+	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(list, " "+word+" ") })
 }
 
 // blankWords splits a name at its signs and where a capital follows a small letter.
