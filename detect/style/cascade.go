@@ -42,6 +42,7 @@ const inDrawing = atom.Svg
 // styleKey is all that a computed style depends on.
 type styleKey struct {
 	parent *inherited
+	whole  *computed // the parent, if a property that does not inherit is set to inherit
 	tag    atom.Atom
 	rules  int32 // numbers a list of matched entries, hints and inline style
 }
@@ -202,9 +203,12 @@ func (p *Page) styleFor(s subject, parent *computed, rules []*entry) *computed {
 		}
 	}
 	c := p.shared[key]
+	if c != nil && c.dependence == onParent {
+		key.whole = parent
+		c = p.shared[key]
+	}
 	if c == nil {
-		var shareable bool
-		if c, shareable = p.compute(s, parent, rules); shareable {
+		if c = p.compute(s, parent, rules); c.dependence != onElement {
 			p.shared[key] = c
 		}
 	}

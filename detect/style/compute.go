@@ -15,11 +15,11 @@ const (
 	maxInlineDeclarations = 1_000_000 // counted each time that they are applied
 )
 
-// compute runs the cascade for one element. The result cannot be shared if it depends on more of the parent than what is inherited.
-func (p *Page) compute(s subject, parent *computed, rules []*entry) (c *computed, shareable bool) {
+// compute runs the cascade for one element.
+func (p *Page) compute(s subject, parent *computed, rules []*entry) (c *computed) {
 	if p.styles++; p.styles > maxStyles || p.inlineDeclarations > maxInlineDeclarations {
 		p.limit("the page has too many different styles")
-		return p.initial, false
+		return p.initial
 	}
 	tag := browserDefaults()[s.tag]
 	if tag == nil {
@@ -54,7 +54,7 @@ func (p *Page) compute(s subject, parent *computed, rules []*entry) (c *computed
 		}
 	}
 	job := &p.job
-	*job = computation{Page: p, node: s.node, parent: parent, tag: tag, svg: s.tag == inDrawing, declares: declaring != nil, shareable: true}
+	*job = computation{Page: p, node: s.node, parent: parent, tag: tag, svg: s.tag == inDrawing, declares: declaring != nil}
 	job.variables = parent.text.variables.with(declaring)
 	if c = job.run(); c.winner(pAnimationName) != nil {
 		frames, restless := p.settledFrames(c)
@@ -66,8 +66,9 @@ func (p *Page) compute(s subject, parent *computed, rules []*entry) (c *computed
 		}
 		c.animated = restless
 	}
+	job.computed, job.node = nil, nil
 	c.text, c.calm = p.intern(c.text, parent.text), c.isCalm()
-	return c, job.shareable
+	return c
 }
 
 // intern returns the page's one copy of some inherited values, so that more of its elements share a style.
@@ -141,7 +142,6 @@ type computation struct {
 	variables *variableScope
 	svg       bool
 	declares  bool // the element has custom properties of its own
-	shareable bool
 }
 
 func (j *computation) run() *computed {
@@ -220,8 +220,10 @@ func (j *computation) apply(w *winner) bool {
 		return true
 	case w.resolved == "initial" || w.resolved == "unset":
 		w.resolved = properties[id].initial
+	case w.resolved == "inherit" && id == pBoxSizing: // set on every element only to pass on the root's border-box
+		w.resolved = "border-box"
 	case w.resolved == "inherit":
-		w.resolved, j.shareable = properties[id].initial, false
+		w.resolved, j.dependence = properties[id].initial, max(j.dependence, onParent)
 		if up := j.parent.winner(id); up != nil {
 			w.resolved = up.resolved
 		}

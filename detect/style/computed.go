@@ -94,6 +94,14 @@ const (
 	scrolls
 )
 
+// dependence is what a style depends on besides its rules and what it inherits.
+type dependence uint8
+
+const (
+	onParent dependence = iota + 1
+	onElement
+)
+
 // computed is an element's style. Elements with the same rules and the same inheritance share one.
 type computed struct {
 	text *inherited
@@ -103,6 +111,7 @@ type computed struct {
 	display       display
 	position      position
 	overflow      [2]overflow
+	dependence    dependence
 	calm          bool
 	floats        bool
 	borderBox     bool

@@ -9,7 +9,7 @@ import (
 
 const (
 	blockSize      = 64
-	maxPooledBoxes = 8000 // a larger page's memory is not kept for the next
+	maxPooledBoxes = 12_000 // a larger page's memory is not kept for the next
 )
 
 // store hands out zero values from blocks that are used again for the next page.

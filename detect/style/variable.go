@@ -164,7 +164,9 @@ func (p *Page) call(s *variableScope, function, args string, own bool, depth int
 				r.value += kind // a unit
 			}
 		}
-		p.job.shareable = false
+		if p.job.computed != nil {
+			p.job.dependence = onElement
+		}
 	}
 	if !r.ok && hasFallback {
 		return p.substitute(s, fallback, own, depth)
