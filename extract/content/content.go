@@ -26,6 +26,17 @@ var weights []byte
 
 var loadModel = sync.OnceValues(func() (*model.Model, error) { return model.Load(weights) })
 
+// workspace is most of the memory that picking needs.
+type workspace struct {
+	reader  layout.Reader
+	scratch model.Scratch
+}
+
+// pooledBlocks is the most blocks of a page whose workspace is kept for another.
+const pooledBlocks = 5000
+
+var workspaces = sync.Pool{New: func() any { return new(workspace) }}
+
 // Pick sets Main on the blocks of the main content, and the document's Mode. If
 // no text stands out, or there are over [MaxBlocks] blocks, the mode is [doc.Fallback] and every block is main.
 func Pick(ctx context.Context, tree *doc.Tree, d *doc.Document) error {
@@ -53,9 +64,13 @@ func pick(ctx context.Context, tree *doc.Tree, d *doc.Document) ([]bool, error) 
 	if err != nil {
 		return nil, err
 	}
-	page := layout.Of(tree, d)
+	w := workspaces.Get().(*workspace)
+	if len(d.Blocks) <= pooledBlocks {
+		defer workspaces.Put(w)
+	}
+	page := w.reader.Read(tree, d)
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	return choose.Main(page, m.Chances(page)), ctx.Err()
+	return choose.Main(page, m.Chances(page, &w.scratch)), ctx.Err()
 }

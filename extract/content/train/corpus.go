@@ -85,7 +85,7 @@ func readCorpus(ctx context.Context, root, corpus string) ([]*sample, error) {
 		}
 		s.site = siteOf(s.truth)
 		if len(d.Blocks) > 0 {
-			s.page = layout.Of(tree, d)
+			s.page = new(layout.Reader).Read(tree, d)
 			for i := range d.Blocks {
 				s.texts = append(s.texts, strings.Clone(d.Blocks[i].Text))
 			}

@@ -27,7 +27,8 @@ func newFitting(samples []*sample) *fitting {
 			f.all.labels, f.all.weight = append(f.all.labels, 0), append(f.all.weight, 0)
 		}
 	}
-	f.all.table, f.scores = model.NewTable(len(f.all.labels)), make([]float32, len(f.all.labels))
+	f.all.table.Reset(len(f.all.labels))
+	f.scores = make([]float32, len(f.all.labels))
 	return f
 }
 
@@ -43,6 +44,7 @@ func (f *fitting) table(s *sample) model.Table {
 func (f *fitting) fitLexicon() {
 	tokens := vocabulary(slices.DeleteFunc(slices.Clone(f.samples), func(s *sample) bool { return s.masked }))
 	blank := model.NewLexicon(tokens)
+	var scratch model.Scratch
 	var lessons []*lesson
 	for _, s := range f.samples {
 		lessons = append(lessons, newLesson(s, blank))
@@ -51,7 +53,7 @@ func (f *fitting) fitLexicon() {
 		lexicon := fitLexicon(tokens, slices.DeleteFunc(slices.Clone(lessons), func(l *lesson) bool { return l.masked || l.fold == fold }))
 		for _, l := range lessons {
 			if l.fold == fold {
-				model.Describe(l.page, lexicon.Read(l.page, l.entries), f.table(l.sample))
+				scratch.Describe(l.page, lexicon.Read(l.page, l.entries), f.table(l.sample))
 			}
 		}
 	}

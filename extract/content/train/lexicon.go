@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -35,8 +36,8 @@ func vocabulary(samples []*sample) []layout.Token {
 			}
 		}
 	}
-	slices.Sort(common)
-	return common
+	slices.SortFunc(common, func(a, b layout.Token) int { return cmp.Or(sites[b]-sites[a], cmp.Compare(a, b)) })
+	return common[:min(len(common), model.MaxTokens)]
 }
 
 // target is what one linear model should say of one box or block, and how much that matters.
@@ -54,7 +55,7 @@ type targets [len(model.Hint{})]target
 // lesson is a sample as the lexicon learns from it.
 type lesson struct {
 	*sample
-	entries []int32
+	entries []uint16
 	boxes   []targets
 	blocks  []targets
 	kind    int // the head that is true of the page, or 0

@@ -1,5 +1,6 @@
 // Command train fits the model that picks main content, prints its
-// cross-validated figures, and writes its weights. The same corpus gives the same weights.
+// cross-validated figures, and writes its weights. On one kind of processor,
+// the same corpus gives the same weights.
 //
 //	go run ./extract/content/train ../shared/corpus
 package main

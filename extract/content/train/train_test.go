@@ -108,8 +108,8 @@ func TestTrainingLearnsAndRepeats(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	page := layout.Of(tree, d)
-	for i, kept := range choose.Likely(page, m.Chances(page)) {
+	page := new(layout.Reader).Read(tree, d)
+	for i, kept := range choose.Likely(page, m.Chances(page, new(model.Scratch))) {
 		if kept != strings.Contains(main, d.Blocks[i].Text) {
 			t.Errorf("kept is %v for %q", kept, d.Blocks[i].Text)
 		}

@@ -8,32 +8,18 @@ const (
 	plainPerBlock = 60
 )
 
-// barePaths is the most ways of nesting a block that a bare article may have.
-const barePaths = 40
-
 // keepPlainPage goes by the markup of a page that is too simple for the model,
 // which learnt from whole sites. Such a page has little to leave out, so all of
 // it is kept that is not marked as chrome; and a bare article, with nothing around it, is kept whole.
 func (c *choice) keepPlainPage() {
 	page := &c.Boxes[0]
 	plain := c.Markup <= plainMarkup+plainPerBlock*len(c.Blocks)
-	bare := page.Roles&layout.Article != 0 || page.Roles&layout.Main != 0 && !c.hasSeveralParts()
 	switch {
-	case bare && (plain || c.Paths <= barePaths && page.Links < 20 && page.Elements <= 2):
+	case page.Roles&layout.Article != 0 && (plain || page.Elements <= 2):
 		c.keepAll(page.Blocks)
 	case plain:
 		c.keepUnmarked()
 	}
-}
-
-// hasSeveralParts reports whether the page has an article and something beside it.
-func (c *choice) hasSeveralParts() bool {
-	for i := 1; i < len(c.Boxes); i++ {
-		if c.Boxes[i].Roles&layout.Article != 0 && c.Boxes[i].Twins == 1 {
-			return true
-		}
-	}
-	return false
 }
 
 func (c *choice) keepUnmarked() {
@@ -64,6 +50,8 @@ func (c *choice) isChrome(b *layout.Box) bool {
 	switch {
 	case b.Roles&layout.Warning != 0:
 		return false
+	case b.Roles&chrome == layout.Aside && b.Within&layout.Article != 0:
+		return b.Linked*2 > b.Size
 	case b.Roles&landmarks != 0:
 		return true
 	case c.kept(b.Blocks)*2 > c.kept(c.Boxes[0].Blocks) || b.Roles&layout.Post != 0 && b.Twins > 1:

@@ -32,8 +32,8 @@ type claims struct {
 	declared tokenSet // the pairs of adjacent words in the description and in the JSON-LD's text
 }
 
-func claimsOf(meta *doc.Meta) *claims {
-	c := &claims{}
+func (c *claims) read(meta *doc.Meta) {
+	*c = claims{}
 	for word := range doc.Words(doc.Clip(meta.Title, maxSummary)) {
 		c.title = append(c.title, wordToken(word))
 	}
@@ -44,7 +44,6 @@ func claimsOf(meta *doc.Meta) *claims {
 		}
 	}
 	c.declare(excerpt)
-	return c
 }
 
 func (c *claims) declare(text string) {

@@ -4,6 +4,8 @@
 package layout
 
 import (
+	"slices"
+
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
@@ -82,14 +84,26 @@ func (a *Amounts) add(b *Amounts) {
 	a.Declared += b.Declared
 }
 
-// Of returns the layout of a document that has blocks, whose nodes are in the tree.
-func Of(tree *doc.Tree, d *doc.Document) *Page {
-	n := len(d.Blocks)
-	p := &Page{Blocks: make([]Block, n), Boxes: make([]Box, 0, n+n*2/3), Tokens: make([]Token, 0, 28*n)}
-	p.addBoxes(elementsOver(d.Blocks))
-	claimed := claimsOf(&d.Meta)
-	p.addAbout(tree, claimed)
-	p.addText(d, claimed)
+// Reader makes layouts, each in the memory of the last. The zero value is ready.
+type Reader struct {
+	page     Page
+	elements []element
+	claims   claims
+}
+
+// Zeros returns n zeros, in the memory of s if they fit.
+func Zeros[T any](s []T, n int) []T { return append(s[:0], make([]T, n)...) }
+
+// Read returns the layout of a document that has blocks, whose nodes are in the tree. It is good until the next call.
+func (r *Reader) Read(tree *doc.Tree, d *doc.Document) *Page {
+	p, n := &r.page, len(d.Blocks)
+	*p = Page{Blocks: Zeros(p.Blocks, n), Boxes: slices.Grow(p.Boxes[:0], n+n/2), Tokens: slices.Grow(p.Tokens[:0], 20*n), Open: p.Open[:0]}
+	r.elements = elementsOver(d.Blocks, slices.Grow(r.elements[:0], 3*n))
+	p.addBoxes(r.elements)
+	clear(r.elements) // lets the tree be collected
+	r.claims.read(&d.Meta)
+	p.addAbout(tree, &r.claims)
+	p.addText(d, &r.claims)
 	for i := len(p.Boxes) - 1; i > 0; i-- {
 		parent := &p.Boxes[p.Boxes[i].Parent]
 		parent.add(&p.Boxes[i].Amounts)
@@ -116,10 +130,10 @@ type element struct {
 	blocks Range
 }
 
-// elementsOver lists the elements around the blocks, parents first. An element
+// elementsOver appends the elements around the blocks, parents first. An element
 // whose blocks are not adjacent is listed once for each stretch of them.
-func elementsOver(blocks []doc.Block) []element {
-	elements := make([]element, 1, 5*len(blocks))
+func elementsOver(blocks []doc.Block, elements []element) []element {
+	elements = append(elements, element{})
 	open := []int32{0} // the elements around the last block, from the body
 	for i := range blocks {
 		depth := 0
@@ -217,7 +231,6 @@ func (p *Page) listOpen() {
 		}
 		menu[i] = menu[b.Parent] || b.Roles&roles != 0 && b.Linked*2 > b.Size && p.Title >= 0 && !b.Blocks.Has(p.Title)
 	}
-	p.Open = make([]int32, 0, len(p.Blocks))
 	for i := range p.Blocks {
 		if leaf := p.Leaf(i); leaf.Size > 0 && (leaf.Prose > 0 || !menu[p.Blocks[i].Box]) {
 			p.Open = append(p.Open, int32(i))

@@ -61,20 +61,25 @@ const (
 var rolesText string
 
 // roleSlots is a hash table of the tokens that give roles. It is sparse, so that most look-ups end at once.
-type roleSlots [2048]struct {
-	token Token
-	roles Roles
+type roleSlots struct {
+	tokens [2048]Token
+	roles  [2048]Roles
 }
 
 func (s *roleSlots) find(t Token) int {
-	i := int(t>>8) % len(s)
-	for s[i].roles != 0 && s[i].token != t {
-		i = (i + 1) % len(s)
+	i := int(t>>8) % len(s.tokens)
+	for s.tokens[i] != 0 && s.tokens[i] != t {
+		i = (i + 1) % len(s.tokens)
 	}
 	return i
 }
 
-func (s *roleSlots) of(t Token) Roles { return s[s.find(t)].roles }
+func (s *roleSlots) of(t Token) Roles {
+	if i := s.find(t); s.tokens[i] != 0 {
+		return s.roles[i]
+	}
+	return 0
+}
 
 var roleTable = sync.OnceValue(func() *roleSlots {
 	slots, role := new(roleSlots), Main
@@ -87,8 +92,8 @@ var roleTable = sync.OnceValue(func() *roleSlots {
 			if tag, ok := strings.CutPrefix(word, "<"); ok {
 				token = asTag.of(tag)
 			}
-			slot := &slots[slots.find(token)]
-			slot.token, slot.roles = token, slot.roles|role
+			i := slots.find(token)
+			slots.tokens[i], slots.roles[i] = token, slots.roles[i]|role
 		}
 		role <<= 1
 	}

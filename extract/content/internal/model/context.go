@@ -54,7 +54,7 @@ func Review(p *layout.Page, scores []float32, t Table) {
 		row = r.ofNeighbours(row, i)
 		row = r.ofCore(row, i)
 		row = r.ofGap(row, i, last)
-		t.set(open, OwnEnd, row)
+		t.set(open, OwnEnd, Width, row)
 		open++
 		if r.likely(i) {
 			last = i

@@ -37,9 +37,17 @@ type boxFacts struct {
 	least, most Hint  // over the boxes from the branch down
 }
 
+// Scratch is memory that is used again from page to page. The zero value is ready.
+type Scratch struct {
+	survey survey
+	table  Table
+}
+
 // Describe fills in the features that do not depend on scores.
-func Describe(p *layout.Page, hints *Hints, t Table) {
-	s := &survey{Page: p, hints: hints, heading: -1}
+func (scratch *Scratch) Describe(p *layout.Page, hints *Hints, t Table) {
+	s, n := &scratch.survey, len(p.Blocks)
+	*s = survey{Page: p, hints: hints, heading: -1, boxes: layout.Zeros(s.boxes, len(p.Boxes)),
+		paths: layout.Zeros(s.paths, p.Paths), before: layout.Zeros(s.before, n+1), worded: layout.Zeros(s.worded, n+1)}
 	s.sumBlocks()
 	s.findCore()
 	s.describeBoxes()
@@ -57,14 +65,12 @@ func Describe(p *layout.Page, hints *Hints, t Table) {
 		row = s.ofSection(row, i)
 		row = s.ofList(row, i)
 		row = s.ofText(row, i)
-		t.set(open, 0, row)
+		t.set(open, 0, OwnEnd, row)
 		open++
 	}
 }
 
 func (s *survey) sumBlocks() {
-	s.paths, s.before = make([]layout.Amounts, s.Paths), make([]layout.Amounts, len(s.Blocks)+1)
-	s.worded = make([]Hint, len(s.Blocks)+1)
 	for i := range s.Blocks {
 		a, path, before := s.Leaf(i), &s.paths[s.Blocks[i].Path], &s.before[i]
 		path.Size, path.Linked, path.Prose = path.Size+a.Size, path.Linked+a.Linked, path.Prose+a.Prose
@@ -105,7 +111,6 @@ func holds(outer, inner *layout.Box) bool {
 }
 
 func (s *survey) describeBoxes() {
-	s.boxes = make([]boxFacts, len(s.Boxes))
 	page, core := &s.Boxes[0], &s.Boxes[s.core]
 	for i := range s.Boxes {
 		b, facts, hint := &s.Boxes[i], &s.boxes[i], s.hints.Boxes[i]

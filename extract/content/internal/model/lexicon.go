@@ -28,38 +28,42 @@ type Weights [heads]float32
 
 // Lexicon holds the weights of the tokens that many sites use.
 type Lexicon struct {
-	Tokens  []layout.Token
-	Weights []Weights // for each of Tokens, after one row of zeros for all other tokens
+	Tokens  []layout.Token // commonest first, so that the weights most used are adjacent
+	Weights []Weights      // for each of Tokens, after one row of zeros for all other tokens
 	slots   []lexiconSlot
 	shift   int
 }
 
-type lexiconSlot struct {
-	token layout.Token
-	entry int32
-}
+// MaxTokens is the most tokens that a lexicon can hold.
+const MaxTokens = 1 << 15
+
+// lexiconSlot is small so that the table stays in the processor's cache. Its
+// place and check cover enough of a token that two are rarely taken for one.
+type lexiconSlot struct{ check, entry uint16 }
 
 // NewLexicon returns a lexicon of distinct tokens, all of whose weights are zero.
 func NewLexicon(tokens []layout.Token) *Lexicon {
-	size := bits.Len(uint(3*len(tokens)) | 1)
+	size := bits.Len(uint(2*len(tokens)) | 1)
 	l := &Lexicon{Tokens: tokens, Weights: make([]Weights, len(tokens)+1), slots: make([]lexiconSlot, 1<<size), shift: 32 - size}
 	for i, t := range tokens {
-		*l.slot(t) = lexiconSlot{t, int32(i + 1)}
+		if slot := l.slot(t); slot.entry == 0 {
+			*slot = lexiconSlot{uint16(t), uint16(i + 1)}
+		}
 	}
 	return l
 }
 
 func (l *Lexicon) slot(t layout.Token) *lexiconSlot {
 	i := int(t * 0x9E3779B1 >> l.shift)
-	for l.slots[i].token != t && l.slots[i].entry != 0 {
+	for l.slots[i].check != uint16(t) && l.slots[i].entry != 0 {
 		i = (i + 1) & (len(l.slots) - 1)
 	}
 	return &l.slots[i]
 }
 
 // Entries returns the index in Weights of each token.
-func (l *Lexicon) Entries(tokens []layout.Token) []int32 {
-	entries := make([]int32, len(tokens))
+func (l *Lexicon) Entries(tokens []layout.Token) []uint16 {
+	entries := make([]uint16, len(tokens))
 	for i, t := range tokens {
 		entries[i] = l.slot(t).entry
 	}
@@ -87,7 +91,7 @@ const (
 )
 
 // Read scores a page, given the entries of its tokens.
-func (l *Lexicon) Read(p *layout.Page, entries []int32) *Hints {
+func (l *Lexicon) Read(p *layout.Page, entries []uint16) *Hints {
 	h := &Hints{Boxes: make([]Hint, len(p.Boxes)), Blocks: make([]Hint, len(p.Blocks))}
 	sum := func(tokens layout.Range) Hint {
 		var alone, inside, onward, selling float32
@@ -117,9 +121,9 @@ func (l *Lexicon) Read(p *layout.Page, entries []int32) *Hints {
 }
 
 // Distinct yields each entry of a page once, with what it counts for in the kind of page.
-func (l *Lexicon) Distinct(p *layout.Page, entries []int32) iter.Seq2[int32, float32] {
-	return func(yield func(int32, float32) bool) {
-		seen := make([]bool, len(l.Weights))
+func (l *Lexicon) Distinct(p *layout.Page, entries []uint16) iter.Seq2[uint16, float32] {
+	return func(yield func(uint16, float32) bool) {
+		var seen [MaxTokens + 1]bool
 		for i, e := range entries {
 			if seen[e] {
 				continue

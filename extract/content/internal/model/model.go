@@ -24,9 +24,10 @@ type Model struct {
 const Carry = 0.5
 
 // Chances returns each block's probability of being main content.
-func (m *Model) Chances(p *layout.Page) []float32 {
-	table, scores := NewTable(len(p.Open)), make([]float32, len(p.Open))
-	Describe(p, m.Lexicon.Read(p, m.Lexicon.Entries(p.Tokens)), table)
+func (m *Model) Chances(p *layout.Page, scratch *Scratch) []float32 {
+	scratch.table.Reset(len(p.Open))
+	table, scores := scratch.table, make([]float32, len(p.Open))
+	scratch.Describe(p, m.Lexicon.Read(p, m.Lexicon.Entries(p.Tokens)), table)
 	m.First.Add(table, scores)
 	Review(p, scores, table)
 	for i := range scores {

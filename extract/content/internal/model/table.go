@@ -28,18 +28,18 @@ const (
 	Width    = OwnEnd + 46
 )
 
-// NewTable returns a table of zeros.
-func NewTable(rows int) Table { return Table{make([]uint8, (rows+Lanes-1)/Lanes*Lanes*Width)} }
-
-// Rows is the number of rows, padding included.
-func (t Table) Rows() int { return len(t.Cells) / Width }
+// Reset makes the table one of so many rows of zeros.
+func (t *Table) Reset(rows int) { t.Cells = layout.Zeros(t.Cells, (rows+Lanes-1)/Lanes*Lanes*Width) }
 
 // At returns one feature of a row.
-func (t Table) At(row, feature int) uint8 {
+func (t *Table) At(row, feature int) uint8 {
 	return t.Cells[(row/Lanes*Width+feature)*Lanes+row%Lanes]
 }
 
-func (t Table) set(row, from int, features []uint8) {
+func (t *Table) set(row, from, to int, features []uint8) {
+	if len(features) != to-from {
+		panic("model: the widths in table.go do not match the features")
+	}
 	cells := t.Cells[(row/Lanes*Width+from)*Lanes+row%Lanes:]
 	for ; len(features) > 8 && len(cells) > 8*Lanes; features, cells = features[8:], cells[8*Lanes:] {
 		cells[0], cells[Lanes], cells[2*Lanes], cells[3*Lanes] = features[0], features[1], features[2], features[3]
