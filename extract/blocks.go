@@ -23,6 +23,9 @@ func Blocks(ctx context.Context, tree *doc.Tree, marks doc.Marks) (*doc.Document
 	budget := baseBudget + len(tree.Source)
 	w := &walker{ctx: ctx, marks: marks, root: tree.Root, spare: budget, fillers: budget, addresses: budget}
 	w.typesets = sync.OnceValue(func() bool { return containsAny(tree.Source, "MathJax", "mathjax", "katex") })
+	w.clues = clues{marks: marks, tags: map[string]string{}}
+	lists := growing.Get().(*lists)
+	w.blocks, w.links = lists.blocks, lists.links
 	w.children(tree.Root)
 	w.flush()
 	if w.err != nil {
@@ -32,9 +35,27 @@ func Blocks(ctx context.Context, tree *doc.Tree, marks doc.Marks) (*doc.Document
 		w.blocks[n-1].IDs = append(w.blocks[n-1].IDs, w.ids...)
 	}
 	d := &doc.Document{Format: doc.HTML, Base: tree.Base, Blocks: w.blocks, Links: w.links, Limits: slices.Concat(tree.Limits, w.limits)}
-	d.Meta = readMeta(tree, marks, d)
+	if len(w.blocks)+len(w.links) <= maxGrowing {
+		d.Blocks, d.Links = slices.Clone(w.blocks), slices.Clone(w.links)
+		clear(w.blocks)
+		clear(w.links)
+		lists.blocks, lists.links = w.blocks[:0], w.links[:0]
+		growing.Put(lists)
+	}
+	d.Meta = w.clues.meta(d)
 	return d, nil
 }
+
+// lists are where a page's blocks and links grow, so that its document gets just the memory that they need.
+type lists struct {
+	blocks []doc.Block
+	links  []doc.Link
+}
+
+// maxGrowing is the most entries of lists that are used again.
+const maxGrowing = 10_000
+
+var growing = sync.Pool{New: func() any { return new(lists) }}
 
 // baseBudget, plus a unit for each byte of the page, is what each of a walker's budgets starts at.
 const baseBudget = 100_000
@@ -56,6 +77,7 @@ type walker struct {
 
 	list     *list
 	tabs     tabs
+	clues    clues
 	typesets func() bool // whether the page has a script that renders TeX in its text
 	markerAt int         // how much text the block had at its last footnote marker
 }
@@ -152,6 +174,11 @@ func (w *walker) enter(e element) {
 
 func (w *walker) element(n *html.Node) {
 	e := w.describe(n)
+	if e.State == doc.Concealed || unpainted(n) {
+		w.clues.survey(n)
+	} else {
+		w.clues.note(n)
+	}
 	if e.State == doc.Concealed {
 		w.name(e)
 		// A browser may still search text that nobody can see, so no term may cross it.

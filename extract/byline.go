@@ -26,7 +26,7 @@ const (
 
 func (c *clues) byline() string {
 	declared := c.declaredAuthor()
-	if declared != "" && !c.namesSite(declared, c.siteName()) {
+	if declared != "" && !c.namesSite(declared) {
 		return declared
 	}
 	return cmp.Or(c.markedAuthor(), c.writtenAuthor(), declared)
@@ -190,6 +190,9 @@ func marksAuthor(n *html.Node) bool {
 				return true
 			}
 		case "class", "data-testid":
+			if !containsAny(a.Val, "uthor", "yline", "yLine", "sername", "serName") {
+				continue
+			}
 			if value := strings.ToLower(a.Val); containsAny(value, "author", "byline", "username") &&
 				!containsAny(value, "comment", "avatar", "image", "photo", "date", "label", "title", "bio", "authorit", "authoriz") {
 				return true

@@ -36,7 +36,7 @@ func (w *walker) chrome(e element) bool {
 	switch {
 	case w.kind == doc.Heading && (button || containsAny(e.class, "anchor", "link")) && isMark(string(onlyCharacter(e.Node))):
 		is = func(string) bool { return true }
-	case e.class == "" && !button:
+	case !button && (e.class == "" || e.DataAtom == atom.Li || e.DataAtom == atom.Ul || e.DataAtom == atom.Svg):
 		return false
 	case !button && (strings.Contains(e.class, "lang") || strings.Contains(e.class, "toolbar-item")) && e.FirstChild == e.LastChild && w.labelsCode(e):
 		is = func(text string) bool { return isLanguage(strings.ToLower(text)) || saysCopy(text) }

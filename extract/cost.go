@@ -8,7 +8,7 @@ import (
 
 // What a tree may cost, and what each of its parts does: about the bytes that it takes, or its time in that measure.
 const (
-	maxTreeCost   = 208 << 20
+	maxTreeCost   = 160 << 20
 	nodeCost      = 112
 	blockCost     = 128 // of a block-level element, on top of its node
 	attributeCost = 48

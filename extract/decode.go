@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync"
 	"unicode/utf8"
+	"unsafe"
 
 	"golang.org/x/net/html/charset"
 
@@ -115,6 +116,8 @@ var prologs = sync.OnceValue(func() prologPatterns {
 // Decode returns a body as valid UTF-8, without a byte order mark. HTML that
 // declares no encoding is read as a browser reads it, and all else as UTF-8.
 // In XHTML, empty elements are written out, so that an HTML parser closes them.
+//
+// The result may share the memory of body, whose bytes must never change afterwards.
 func Decode(body []byte, contentType string, format doc.Format) string {
 	xhtml := format == doc.HTML && strings.HasSuffix(mediaType(contentType), "xml")
 	if (xhtml || format != doc.HTML) && !strings.Contains(strings.ToLower(contentType), "charset=") {
@@ -125,7 +128,7 @@ func Decode(body []byte, contentType string, format doc.Format) string {
 		body, _ = encoding.NewDecoder().Bytes(body) // decoders replace what they cannot read
 		body = bytes.ToValidUTF8(body, []byte("\ufffd"))
 	}
-	source := strings.TrimPrefix(string(body), byteOrder)
+	source := strings.TrimPrefix(unsafe.String(unsafe.SliceData(body), len(body)), byteOrder)
 	if xhtml {
 		return prologs().emptyTag.ReplaceAllString(source, "<$1$2></$1>")
 	}

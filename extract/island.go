@@ -155,10 +155,14 @@ func settled(n *html.Node, holds kinds) bool {
 }
 
 // fill builds the content of the island whose part has the given index.
-func (s *skeleton) fill(root *html.Node, index int, attrs []html.Attribute) {
+func (s *skeleton) fill(root *html.Node, index int) {
 	root.RemoveChild(root.FirstChild)
 	parts := s.parts[index+1 : s.parts[index].end]
-	nodes := make([]html.Node, len(parts))
+	if len(s.nodes)+len(parts) > cap(s.nodes) {
+		s.nodes = make([]html.Node, 0, len(s.parts)-index)
+	}
+	s.nodes = s.nodes[:len(s.nodes)+len(parts)]
+	nodes := s.nodes[len(s.nodes)-len(parts):]
 	for i := range parts {
 		p, n, parent := &parts[i], &nodes[i], root
 		if int(p.parent) != index {
@@ -167,7 +171,7 @@ func (s *skeleton) fill(root *html.Node, index int, attrs []html.Attribute) {
 		switch n.Type, n.Data = p.kind, p.data; {
 		case p.kind == html.ElementNode:
 			if n.DataAtom = p.atom; p.to > p.from {
-				n.Attr = attrs[p.from:p.to:p.to]
+				n.Attr = s.attrs[p.from:p.to:p.to]
 			}
 			if p.drawn {
 				draw(n)

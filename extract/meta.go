@@ -25,6 +25,7 @@ type clues struct {
 	marks     doc.Marks
 	document  *doc.Document
 	title     string
+	site      string
 	language  string
 	canonical string
 	tags      map[string]string // the first value of each <meta>, by its lower-case name
@@ -33,22 +34,25 @@ type clues struct {
 	heading   int // the index of the block that is the page's title, or -1
 }
 
-// readMeta returns a page's metadata, from its JSON-LD, its meta tags and what stands around its title, in that order.
-func readMeta(tree *doc.Tree, marks doc.Marks, d *doc.Document) doc.Meta {
-	c := clues{marks: marks, document: d, tags: map[string]string{}, heading: -1}
-	for n := tree.Root; n != nil; n = next(n, nil) {
-		if n.Type == html.ElementNode && n.Namespace == "" {
-			c.note(n)
-		}
+// survey notes every element in a part of the tree that the walk for blocks passes over.
+func (c *clues) survey(root *html.Node) {
+	for n := root; n != nil; n = next(n, root) {
+		c.note(n)
 	}
-	meta := doc.Meta{SiteName: c.siteName(), Language: c.languageTag(), Paywalled: c.paywalled()}
-	meta.Title = field(c.bestTitle(meta.SiteName))
+}
+
+// meta returns a page's metadata, from its JSON-LD, its meta tags and what stands around its title, in that order.
+func (c *clues) meta(d *doc.Document) doc.Meta {
+	c.document, c.heading = d, -1
+	c.site = c.siteName()
+	meta := doc.Meta{SiteName: c.site, Language: c.languageTag(), Paywalled: c.paywalled()}
+	meta.Title = field(c.bestTitle())
 	meta.Byline = field(c.byline())
 	meta.Published = c.published()
 	meta.Excerpt = clean(cmp.Or(c.tag("description", "og:description", "twitter:description", "dc.description"),
 		c.data.first(isWork, func(t thing) string { return t.summary }), c.lead()), maxExcerpt)
 	if href := strings.Trim(cmp.Or(c.canonical, c.tag("og:url")), spaces); href != "" && len(href) <= maxAddress {
-		if canonical, err := tree.Base.Resolve(href); err == nil {
+		if canonical, err := d.Base.Resolve(href); err == nil {
 			meta.Canonical = canonical.String()
 		}
 	}
@@ -60,7 +64,7 @@ func (c *clues) note(n *html.Node) {
 	case atom.Html:
 		c.language = cmp.Or(doc.AttrValue(n, "lang"), doc.AttrValue(n, "xml:lang"))
 	case atom.Title:
-		if n.FirstChild != nil && c.title == "" {
+		if n.FirstChild != nil && c.title == "" && n.Namespace == "" {
 			c.title = field(n.FirstChild.Data)
 		}
 	case atom.Link:
@@ -82,10 +86,12 @@ func (c *clues) noteTag(n *html.Node) {
 		return
 	}
 	for _, a := range n.Attr {
+		if a.Key != "name" && a.Key != "property" && a.Key != "http-equiv" && a.Key != "itemprop" {
+			continue
+		}
 		name := strings.ToLower(a.Val)
 		switch {
-		case a.Key == "itemprop" && (name == "datepublished" || name == "author" || name == "isaccessibleforfree"):
-		case a.Key != "name" && a.Key != "property" && a.Key != "http-equiv":
+		case a.Key == "itemprop" && name != "datepublished" && name != "author" && name != "isaccessibleforfree":
 			continue
 		case name == "citation_author" && len(c.authors) < maxAuthors:
 			c.authors = append(c.authors, content)

@@ -7,6 +7,7 @@ import (
 	"context"
 	"io"
 	"slices"
+	"sync"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
@@ -24,6 +25,7 @@ const (
 	limitForeign    = "The page mixes HTML with SVG or MathML in a way that may not have been read as a browser reads it."
 	limitLinks      = "The page repeats the address of an unclosed link too often, so later links were read as text."
 	limitBase       = "The page's base address is too long, so its links were resolved against its own address."
+	limitHeadings   = "The file has too many paragraphs, so its later headings are not in the outline and name no fragment."
 	limitCells      = "The page's tables have too many merged cells, so later ones may not stand in their columns."
 )
 
@@ -38,7 +40,24 @@ const maxAddress = 2048
 // in a <noscript>. Its strings may be parts of source.
 func Parse(ctx context.Context, source string, at weburl.URL) (*doc.Tree, error) {
 	s := newSkeleton(source)
-	defer s.release()
+	tree, err := s.parse(ctx, at)
+	s.attrs, s.nodes = nil, nil // they are the tree's
+	s.release()
+	return tree, err
+}
+
+// Borrow is Parse for a caller that is soon done with the tree. Calling giveBack lets the next page
+// have its memory, and no node of it may be used afterwards. The strings in the nodes stay good.
+func Borrow(ctx context.Context, source string, at weburl.URL) (tree *doc.Tree, giveBack func(), err error) {
+	s := newSkeleton(source)
+	tree, err = s.parse(ctx, at)
+	if len(source) > maxPooled { // nothing will be used again, so nothing is held on to
+		return tree, func() {}, err
+	}
+	return tree, sync.OnceFunc(s.release), err
+}
+
+func (s *skeleton) parse(ctx context.Context, at weburl.URL) (*doc.Tree, error) {
 	for guesses, depths := 0, flatDepths; ; {
 		var root *html.Node
 		var err error
@@ -71,7 +90,7 @@ func Parse(ctx context.Context, source string, at weburl.URL) (*doc.Tree, error)
 		if !guessed {
 			s.limit(limitForeign)
 		}
-		tree := &doc.Tree{Root: root, Source: source, Base: at, Limits: s.limits}
+		tree := &doc.Tree{Root: root, Source: s.source, Base: at, Limits: s.limits}
 		if base != nil {
 			if href := doc.AttrValue(base, "href"); len(href) > maxAddress {
 				tree.Limits = append(tree.Limits, limitBase)
@@ -109,10 +128,8 @@ func (s *skeleton) restore(root *html.Node) (base *html.Node, guessed bool) {
 		return nil, false
 	}
 	guessed = true
-	attrs := s.attrs
-	if len(s.source) <= maxPooled {
-		attrs = slices.Clone(attrs)
-	}
+	clear(s.nodes)
+	s.nodes = s.nodes[:0]
 	var following *html.Node
 	for n := root; n != nil; n = following {
 		following = next(n, nil)
@@ -121,7 +138,7 @@ func (s *skeleton) restore(root *html.Node) (base *html.Node, guessed bool) {
 		}
 		index := ticketNumber(n.Attr[0].Key)
 		p := &s.parts[index]
-		n.Attr = attrs[p.from:p.to:p.to]
+		n.Attr = s.attrs[p.from:p.to:p.to]
 		if foreign := n.Namespace != ""; foreign != p.foreign && (p.rawText || foreign && !keepTheirNames(n.Attr)) {
 			s.correct(int(p.at), foreign)
 			guessed = false
@@ -131,7 +148,7 @@ func (s *skeleton) restore(root *html.Node) (base *html.Node, guessed bool) {
 		case p.rawText:
 			n.AppendChild(&html.Node{Type: html.TextNode, Data: normalize(s.parts[index+1].data)})
 		case settled(n, p.holds):
-			s.fill(n, index, attrs)
+			s.fill(n, index)
 			following = after(n, nil)
 		default:
 			s.whole = true

@@ -201,6 +201,24 @@ func TestParseHonoursCancellation(t *testing.T) {
 	}
 }
 
+func TestADocumentOutlivesABorrowedTree(t *testing.T) {
+	var views []*doc.View
+	for i := range 3 {
+		tree, giveBack, err := Borrow(t.Context(), numbered("<p><a href=/%d>link</a></p>", i+1), pageURL)
+		if err != nil {
+			t.Fatal(err)
+		}
+		d, _ := Blocks(t.Context(), tree, nil)
+		giveBack()
+		views = append(views, d.View(doc.PageScope))
+	}
+	for i, v := range views {
+		if got, want := whole(v)+"\n\n", numbered("[link](https://site.test/%d)\n\n", i+1); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
 func TestBase(t *testing.T) {
 	for source, want := range map[string]string{
 		`<base target=_top><base href=/docs/><base href=/other/>`: "https://site.test/docs/",

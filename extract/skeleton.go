@@ -33,6 +33,7 @@ type skeleton struct {
 	pending []pending
 	whole   bool // islands stay in the markup
 	attrs   []html.Attribute
+	nodes   []html.Node // of islands
 	limits  []string
 	flat    *flattener // nil unless the page has to be flattened
 	opened  int        // where the <noscript> starts that is read as <details>, or -1
@@ -79,6 +80,8 @@ func newSkeleton(source string) *skeleton {
 	if len(source) > maxPooled { // growing these step by step would leave five times their size to collect
 		s.markup = make([]byte, 0, len(source))
 		s.parts = make([]part, 0, min(strings.Count(source, "<")*3/2, maxTreeCost/nodeCost))
+	}
+	if len(source) > maxPooled || s.attrs == nil {
 		s.attrs = make([]html.Attribute, 0, min(strings.Count(source, "="), maxTreeCost/nodeCost))
 	}
 	return s
@@ -88,7 +91,8 @@ func (s *skeleton) release() {
 	if len(s.source) <= maxPooled {
 		clear(s.parts)
 		clear(s.attrs[:min(len(s.attrs)+maxAttributes, cap(s.attrs))])
-		*s = skeleton{markup: s.markup[:0], parts: s.parts[:0], pending: s.pending[:0], attrs: s.attrs[:0]}
+		clear(s.nodes)
+		*s = skeleton{nodes: s.nodes[:0], markup: s.markup[:0], parts: s.parts[:0], pending: s.pending[:0], attrs: s.attrs[:0]}
 		skeletons.Put(s)
 	}
 }

@@ -35,7 +35,9 @@ func Text(ctx context.Context, source string, format doc.Format, at weburl.URL) 
 	if err := s.split(ctx); err != nil {
 		return nil, err
 	}
-	d.Blocks = s.blocks
+	if d.Blocks = s.blocks; s.unnamed {
+		d.Limits = []string{limitHeadings}
+	}
 	if s.markdown {
 		nameBlocks(d)
 	}
@@ -49,7 +51,12 @@ type splitter struct {
 	blocks     []doc.Block
 	start, end int  // of the block being read; start is -1 between blocks
 	tight      bool // no blank line has come since the last block
+	lastStart  int  // of the last block
+	unnamed    bool // a heading was joined to other text
 }
+
+// Past maxTextBlocks, paragraphs are joined into blocks of about joinedBlock bytes. No text is lost.
+const maxTextBlocks, joinedBlock = 100_000, 2048
 
 func (s *splitter) split(ctx context.Context) error {
 	at, count, fence := 0, 0, ""
@@ -103,10 +110,20 @@ func (s *splitter) take(at int, line string) {
 }
 
 func (s *splitter) finish(level uint8) {
-	if s.start >= 0 {
-		s.blocks = append(s.blocks, doc.Block{Kind: doc.Verbatim, Level: level, Tight: s.tight, Text: s.source[s.start:s.end]})
-		s.start, s.tight = -1, true
+	if s.start < 0 {
+		return
 	}
+	if n := len(s.blocks); n > maxTextBlocks && s.start-s.lastStart < joinedBlock {
+		s.blocks[n-1].Text = s.source[s.lastStart:s.end]
+		s.unnamed = s.unnamed || level > 0
+	} else {
+		if n >= maxTextBlocks {
+			s.unnamed, level = s.unnamed || level > 0, 0
+		}
+		s.blocks = append(s.blocks, doc.Block{Kind: doc.Verbatim, Level: level, Tight: s.tight, Text: s.source[s.start:s.end]})
+		s.lastStart = s.start
+	}
+	s.start, s.tight = -1, true
 }
 
 // underlineLevel returns the level of the heading that a line of = or - makes of the one line before it, or 0.

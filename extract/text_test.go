@@ -111,6 +111,14 @@ func TestOtherTextFiles(t *testing.T) {
 	}
 }
 
+func TestManyParagraphsAreJoined(t *testing.T) {
+	source := strings.Repeat("a\n\n", 3*maxTextBlocks) + "# last"
+	v := readText(t, source, doc.Markdown)
+	if v.Text != source || len(v.Blocks) > maxTextBlocks+1000 || !slices.Contains(v.Doc.Limits, limitHeadings) {
+		t.Errorf("%d bytes in %d blocks, with limits %q", len(v.Text), len(v.Blocks), v.Doc.Limits)
+	}
+}
+
 func FuzzText(f *testing.F) {
 	f.Add(guide, 70)
 	f.Fuzz(func(t *testing.T, source string, cut int) {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"fetchproof/internal/doc"
 )
@@ -35,13 +36,23 @@ func titleParts(title string) []string {
 	return strings.Split(title, " | ")
 }
 
+// letters returns the letters and digits of a text, in lower case.
+func letters(text string) string {
+	return strings.Map(func(r rune) rune {
+		if !alphanumeric(r) {
+			return -1
+		}
+		return unicode.ToLower(r)
+	}, text)
+}
+
 // namesSite reports whether text is the site's name, or the name in its address.
-func (c *clues) namesSite(text, site string) bool {
-	name := strings.Join(wordsOf(text), "")
-	if name == "" {
-		return true
+func (c *clues) namesSite(text string) bool {
+	if len(text) > maxName { // spares most headlines the comparison
+		return false
 	}
-	if site = strings.Join(wordsOf(site), ""); site != "" && (name == site || len(name) > 3 && strings.HasPrefix(site, name) && len(name) > len(site)/2) {
+	name, site := letters(text), letters(c.site)
+	if name == "" || name == site || len(name) > 3 && strings.HasPrefix(site, name) && len(name) > len(site)/2 {
 		return true
 	}
 	_, address, _ := strings.Cut(cmp.Or(c.canonical, c.document.Base.Origin()), "//")
@@ -50,7 +61,7 @@ func (c *clues) namesSite(text, site string) bool {
 }
 
 // withoutSite returns a title without the site's name at its start or end.
-func (c *clues) withoutSite(title, site string) string {
+func (c *clues) withoutSite(title string) string {
 	title = field(title)
 	parts := titleParts(title)
 	if len(parts) < 2 {
@@ -58,22 +69,22 @@ func (c *clues) withoutSite(title, site string) string {
 	}
 	first, last := parts[0], parts[len(parts)-1]
 	switch {
-	case c.namesSite(last, site), !c.namesSite(first, site) && strings.HasSuffix(title, " | "+last) && len(last) < len(title)/2:
+	case c.namesSite(last), !c.namesSite(first) && strings.HasSuffix(title, " | "+last) && len(last) < len(title)/2:
 		before := parts[len(parts)-2]
 		return title[:strings.LastIndex(title[:len(title)-len(last)], before)+len(before)]
-	case c.namesSite(first, site):
+	case c.namesSite(first):
 		return title[len(first)+strings.Index(title[len(first):], parts[1]):]
 	}
 	return title
 }
 
 // bestTitle returns the heading that the page's declared titles point to, and failing that the best of those.
-func (c *clues) bestTitle(site string) string {
+func (c *clues) bestTitle() string {
 	var declared []string
 	var wanted [][]string
 	for _, title := range [...]string{c.tag("citation_title"), c.data.first(isWork, func(t thing) string { return t.headline }),
 		c.tag("og:title", "twitter:title", "dc.title"), c.title} {
-		if title = c.withoutSite(title, site); title != "" && !slices.Contains(declared, title) && !c.namesSite(title, site) {
+		if title = c.withoutSite(title); title != "" && !slices.Contains(declared, title) && !c.namesSite(title) {
 			declared = append(declared, title)
 			wanted = append(wanted, wordsOf(title))
 			if parts := titleParts(title); len(parts) > 1 {
@@ -87,7 +98,7 @@ func (c *clues) bestTitle(site string) string {
 		if b.Kind != doc.Heading || b.Level > 2 || b.Level == 2 && (tried >= maxHeadings/2 || best >= 0.5) || tried == maxHeadings || best == 1 {
 			continue
 		}
-		if tried++; len(b.Text) > maxField || b.Level == 1 && c.namesSite(b.Text, site) {
+		if tried++; len(b.Text) > maxField || b.Level == 1 && c.namesSite(b.Text) {
 			continue
 		}
 		if b.Level == 1 {
