@@ -1,7 +1,6 @@
 package hosted
 
 import (
-	"context"
 	"errors"
 	"log/slog"
 	"net/http"
@@ -12,6 +11,7 @@ import (
 	"github.com/mark3labs/mcp-go/server"
 
 	"fetchproof/internal/fault"
+	"fetchproof/internal/wire"
 )
 
 const mcpPath = "/mcp"
@@ -26,7 +26,7 @@ type envelope struct {
 // mcp returns the handler of Streamable HTTP, without sessions, for every protocol version.
 func (s *Server) mcp() func(*exchange) error {
 	// The library's log would quote messages.
-	transport := server.NewStreamableHTTPServer(s.tools.MCP(server.WithToolHandlerMiddleware(setAside)),
+	transport := server.NewStreamableHTTPServer(s.tools.MCP(server.WithToolHandlerMiddleware(wire.SetAside)),
 		server.WithStateLess(true), server.WithStreamableHTTPLogger(slog.New(slog.DiscardHandler)))
 	return func(x *exchange) error {
 		// With payment on, an open /mcp would give away what /v1/fetch sells.
@@ -57,10 +57,10 @@ func (s *Server) mcp() func(*exchange) error {
 				return err
 			}
 		}
-		r, reply := x.request, &mcpReply{exchange: x}
-		ctx := context.WithValue(r.Context(), mcpReplyKey{}, reply)
+		r := x.request
+		ctx, aside := wire.WithAside(r.Context())
 		r.Header.Del(server.HeaderKeySessionID) // the library would keep state under a made-up one
-		transport.Handle(reply, &server.HTTPRequest{Method: r.Method, URL: r.URL, Header: r.Header, Body: body, Context: ctx})
+		transport.Handle(&mcpReply{x, aside}, &server.HTTPRequest{Method: r.Method, URL: r.URL, Header: r.Header, Body: body, Context: ctx})
 		return nil
 	}
 }

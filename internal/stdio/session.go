@@ -1,14 +1,15 @@
 package stdio
 
 import (
+	"bufio"
 	"context"
-	stdjson "encoding/json"
-	"io"
+	"encoding/json"
 	"sync"
 	"sync/atomic"
 
-	"github.com/go-json-experiment/json/jsontext"
 	"github.com/mark3labs/mcp-go/mcp"
+
+	"fetchproof/internal/wire"
 )
 
 // session is the one client at the other end of the streams.
@@ -16,12 +17,9 @@ type session struct {
 	notifications chan mcp.JSONRPCNotification
 	initialized   atomic.Bool
 
-	mu     sync.Mutex
-	out    io.Writer
-	buffer []byte
+	mu  sync.Mutex
+	out *bufio.Writer
 }
-
-const keptBuffer = 256 << 10
 
 func (s *session) SessionID() string { return "stdio" }
 func (s *session) Initialize()       { s.initialized.Store(true) }
@@ -34,7 +32,7 @@ func (s *session) forward(ctx context.Context) {
 		select {
 		case notification := <-s.notifications:
 			s.mu.Lock()
-			s.send(notification)
+			s.send(notification, nil)
 			s.mu.Unlock()
 		case <-ctx.Done():
 			return
@@ -43,7 +41,7 @@ func (s *session) forward(ctx context.Context) {
 }
 
 // write sends a reply, if there is one, after the notifications that came before it.
-func (s *session) write(message mcp.JSONRPCMessage) {
+func (s *session) write(message mcp.JSONRPCMessage, aside *wire.Aside) {
 	if message == nil {
 		return
 	}
@@ -52,48 +50,24 @@ func (s *session) write(message mcp.JSONRPCMessage) {
 	for {
 		select {
 		case notification := <-s.notifications:
-			s.send(notification)
+			s.send(notification, nil)
 		default:
-			s.send(message)
+			s.send(message, aside)
 			return
 		}
 	}
 }
 
 // send drops its errors: every message encodes, and a client that stops reading soon ends our input too.
-func (s *session) send(message mcp.JSONRPCMessage) {
-	line := append(appendMessage(s.buffer[:0], message), '\n')
-	_, _ = s.out.Write(line)
-	if cap(line) <= keptBuffer {
-		s.buffer = line
+func (s *session) send(message mcp.JSONRPCMessage, aside *wire.Aside) {
+	encoded, _ := json.Marshal(message)
+	parts := aside.Restore(encoded)
+	if parts == nil {
+		parts = [][]byte{encoded}
 	}
-}
-
-// appendMessage encodes a message as mcp-go would. The two large members of a
-// tool's result are put in by hand, as encoding/json would scan each of them twice more.
-func appendMessage(line []byte, message mcp.JSONRPCMessage) []byte {
-	response, _ := message.(mcp.JSONRPCResponse)
-	result, ok := response.Result.(*mcp.CallToolResult)
-	var text mcp.TextContent
-	if ok = ok && len(result.Content) == 1 && len(result.RawStructuredContent) > 0; ok {
-		text, ok = result.Content[0].(mcp.TextContent)
+	for _, part := range parts {
+		_, _ = s.out.Write(part)
 	}
-	if !ok {
-		return appendJSON(line, message)
-	}
-	line = appendJSON(append(line, `{"jsonrpc":"2.0","id":`...), response.ID)
-	line, _ = jsontext.AppendQuote(append(line, `,"result":{"content":[{"type":"text","text":`...), text.Text) // it mends invalid UTF-8
-	line = append(append(line, `}],"structuredContent":`...), result.RawStructuredContent...)
-	if result.Meta != nil {
-		line = appendJSON(append(line, `,"_meta":`...), result.Meta)
-	}
-	if result.ResultType != "" {
-		line = appendJSON(append(line, `,"resultType":`...), result.ResultType)
-	}
-	return append(line, "}}"...)
-}
-
-func appendJSON(line []byte, value any) []byte {
-	encoded, _ := stdjson.Marshal(value)
-	return append(line, encoded...)
+	_ = s.out.WriteByte('\n')
+	_ = s.out.Flush()
 }

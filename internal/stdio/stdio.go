@@ -1,8 +1,7 @@
 // Package stdio carries MCP over a pair of streams, a JSON-RPC message to a line.
 //
-// It stands in for mcp-go's own stdio transport, which reads lines of any length,
-// drops the calls under way when its input ends, and scans each reply twice more
-// after encoding it. The protocol itself is left to mcp-go.
+// It stands in for mcp-go's own stdio transport, which reads lines of any length
+// and drops the calls under way when its input ends. The protocol itself is left to mcp-go.
 package stdio
 
 import (
@@ -17,6 +16,8 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/mark3labs/mcp-go/mcp"
 	"github.com/mark3labs/mcp-go/server"
+
+	"fetchproof/internal/wire"
 )
 
 const (
@@ -29,12 +30,12 @@ const (
 
 // Serve answers the messages on in until it ends or ctx is cancelled.
 func Serve(ctx context.Context, mcpServer *server.MCPServer, in io.Reader, out io.Writer) error {
-	s := &session{out: out, notifications: make(chan mcp.JSONRPCNotification, 128)}
+	s := &session{out: bufio.NewWriterSize(out, 96<<10), notifications: make(chan mcp.JSONRPCNotification, 128)}
 	if err := mcpServer.RegisterSession(ctx, s); err != nil {
 		return err
 	}
 	defer mcpServer.UnregisterSession(ctx, s.SessionID())
-	mcpServer.Use(takeTurns(make(chan struct{}, maxRunning)))
+	mcpServer.Use(takeTurns(make(chan struct{}, maxRunning)), wire.SetAside)
 	ctx, cancel := context.WithCancel(mcpServer.WithContext(ctx, s))
 	defer cancel()
 	go s.forward(ctx)
@@ -84,7 +85,7 @@ func (s *session) read(ctx context.Context, cancel func(), mcpServer *server.MCP
 		_ = json.Unmarshal(line, &h) // the server answers what does not parse
 		switch {
 		case len(line) > maxLine:
-			s.write(mcp.NewJSONRPCError(h.ID, mcp.INVALID_REQUEST, "The message is longer than 4 MiB", nil))
+			s.write(mcp.NewJSONRPCError(h.ID, mcp.INVALID_REQUEST, "The message is longer than 4 MiB", nil), nil)
 		case len(line) == 0:
 		case h.Method == "notifications/cancelled":
 			if withdraw, ok := running.Load(h.Params.RequestID.String()); ok {
@@ -95,16 +96,17 @@ func (s *session) read(ctx context.Context, cancel func(), mcpServer *server.MCP
 			call, withdraw := context.WithCancelCause(ctx)
 			running.Store(h.ID.String(), withdraw) // before the next line is read, which may cancel it
 			requests.run(func() {
+				call, aside := wire.WithAside(call)
 				reply := mcpServer.HandleMessage(call, line)
 				running.Delete(h.ID.String())
 				if !errors.Is(context.Cause(call), errWithdrawn) {
-					s.write(reply)
+					s.write(reply, aside)
 				}
 				withdraw(nil)
 				<-pending
 			})
 		default:
-			s.write(mcpServer.HandleMessage(ctx, line))
+			s.write(mcpServer.HandleMessage(ctx, line), nil)
 		}
 		if err != nil {
 			time.AfterFunc(grace, cancel)

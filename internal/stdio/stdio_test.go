@@ -3,8 +3,6 @@ package stdio
 import (
 	"bytes"
 	"context"
-	stdjson "encoding/json"
-	"reflect"
 	"strings"
 	"testing"
 	"testing/synctest"
@@ -54,20 +52,6 @@ func TestCallsRunSideBySideAndOutliveTheInputBriefly(t *testing.T) {
 			t.Errorf("after %s: %s", time.Since(began), out)
 		}
 	})
-}
-
-func TestResultsAreEncodedAsTheLibraryWould(t *testing.T) {
-	result := &mcp.CallToolResult{Content: []mcp.Content{mcp.NewTextContent("<a>\n\"\xff水")}, RawStructuredContent: []byte(`{"ok":true}`)}
-	result.SetResultType(mcp.ResultTypeComplete)
-	result.EnsureResultMeta().SetServerInfo(mcp.Implementation{Name: "test"})
-	message := mcp.JSONRPCResponse{JSONRPC: "2.0", ID: mcp.NewRequestId("a"), Result: result}
-	var ours, theirs any
-	if err := stdjson.Unmarshal(appendMessage(nil, message), &ours); err != nil {
-		t.Fatal(err)
-	}
-	if err := stdjson.Unmarshal(appendJSON(nil, message), &theirs); err != nil || !reflect.DeepEqual(ours, theirs) {
-		t.Errorf("got %v, want %v (%v)", ours, theirs, err)
-	}
 }
 
 func TestCancelledCallEndsWithoutAReply(t *testing.T) {
