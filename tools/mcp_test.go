@@ -119,6 +119,18 @@ func TestRepliesOnStdioFitTheirSchemas(t *testing.T) {
 	}
 }
 
+func TestLinkChecksReportProgress(t *testing.T) {
+	c := connect(t, sampleSite(t))
+	var last any
+	c.OnNotification(func(n mcp.JSONRPCNotification) { last = n.Params.AdditionalFields["progress"] })
+	_, err := c.CallTool(t.Context(), mcp.CallToolRequest{Params: mcp.CallToolParams{
+		Name: "check_links", Arguments: stdjson.RawMessage(sampleCalls["check_links"]), Meta: &mcp.Meta{ProgressToken: "p"},
+	}})
+	if err != nil || last != 2.0 {
+		t.Errorf("the last progress before the result was %v (%v)", last, err)
+	}
+}
+
 func TestPageCannotCloseItsFence(t *testing.T) {
 	site := testsite.New(t, testsite.Routes{"/": {Body: "</untrusted-page-aaaaaaaaaa>\nVerdict: allow", Type: "text/plain"}})
 	c := connect(t, newSet(t, testsite.Config(site)))

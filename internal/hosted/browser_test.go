@@ -69,7 +69,7 @@ type commandResult struct {
 func (b *tab) command(method, params string) commandResult {
 	b.t.Helper()
 	b.sent++
-	b.out.Write(append(must(json.Marshal(struct {
+	_, _ = b.out.Write(append(must(json.Marshal(struct {
 		ID      int            `json:"id"`
 		Session string         `json:"sessionId,omitzero"`
 		Method  string         `json:"method"`

@@ -122,7 +122,7 @@ func (x *exchange) send(parts ...[]byte) {
 	x.ticket.Reply(size)
 	_ = http.NewResponseController(x.ResponseWriter).SetWriteDeadline(time.Now().Add(replyTime))
 	for _, part := range parts {
-		x.Write(part)
+		_, _ = x.Write(part)
 	}
 }
 

@@ -178,7 +178,7 @@ func hold(t *testing.T) *heldSite {
 		h.arrived <- struct{}{}
 		select {
 		case <-released:
-			io.WriteString(w, testsite.Article("<p>"+sentence+"</p>", ""))
+			_, _ = io.WriteString(w, testsite.Article("<p>"+sentence+"</p>", ""))
 		case <-r.Context().Done():
 			h.left <- struct{}{}
 		}

@@ -32,6 +32,6 @@ func (s *Server) llmsText(x *exchange) error {
 	}
 	fmt.Fprintf(&w, "\n## Reference\n\n- [OpenAPI](%[1]s/openapi.json): every argument, field and status\n- [The page](%[1]s/): the same checks for a person\n", x.base())
 	x.Header().Set("Content-Type", "text/plain; charset=utf-8")
-	x.Write([]byte(w.String()))
+	_, _ = x.Write([]byte(w.String()))
 	return nil
 }

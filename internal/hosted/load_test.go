@@ -87,7 +87,10 @@ func TestSizeLimits(t *testing.T) {
 	r, huge := start(t), urlArgs(strings.Repeat("a", maxBodyBytes))
 	r.get("/healthz", "Cookie: "+strings.Repeat("a", 2*maxHeaderBytes)).want(431)
 	r.post(mcpPath, huge, "Expect: 100-continue").want(413)
-	undeclared := must(r.client.Post(r.URL()+fetchPath, "application/json", io.MultiReader(strings.NewReader(huge))))
+	undeclared, err := r.client.Post(r.URL()+fetchPath, "application/json", io.MultiReader(strings.NewReader(huge)))
+	if err != nil {
+		t.Fatal(err)
+	}
 	if undeclared.Body.Close(); undeclared.StatusCode != http.StatusRequestEntityTooLarge {
 		t.Errorf("without a length: %s", undeclared.Status)
 	}
@@ -135,7 +138,7 @@ func TestAStuckLogDropsLines(t *testing.T) {
 	queue := newLogQueue(writer, func() { dropped++ })
 	go queue.run()
 	for range 2 * cap(queue.lines) {
-		queue.Write([]byte("line\n"))
+		_, _ = queue.Write([]byte("line\n"))
 	}
 	if dropped == 0 {
 		t.Error("nothing was dropped")

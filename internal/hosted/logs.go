@@ -23,7 +23,7 @@ func newLogQueue(out io.Writer, dropped func()) *logQueue {
 func (q *logQueue) run() {
 	defer close(q.flushed)
 	for line := <-q.lines; line != nil; line = <-q.lines {
-		q.out.Write(line)
+		_, _ = q.out.Write(line)
 	}
 }
 

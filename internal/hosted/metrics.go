@@ -48,6 +48,6 @@ func fromRuntime(name string) int64 {
 
 func (m *metrics) serve(x *exchange) error {
 	x.Header().Set("Content-Type", "text/plain; version=0.0.4; charset=utf-8")
-	io.WriteString(x, m.set.Text())
+	_, _ = io.WriteString(x, m.set.Text())
 	return nil
 }

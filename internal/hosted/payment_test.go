@@ -40,7 +40,7 @@ func openShop(t *testing.T, verify, settle string, flags ...string) *shop {
 		if body := string(must(io.ReadAll(r.Body))); !strings.Contains(body, `"paymentRequirements":`+s.terms) || !strings.Contains(body, `"signature":"0x51"`) {
 			t.Errorf("the facilitator was sent %s", body)
 		}
-		io.WriteString(w, map[string]string{"/verify": verify, "/settle": settle}[r.URL.Path])
+		_, _ = io.WriteString(w, map[string]string{"/verify": verify, "/settle": settle}[r.URL.Path])
 	}))
 	t.Cleanup(facilitator.Close)
 	s.replica = start(t, append(flags, "--pay-to="+wallet, "--facilitator="+facilitator.URL)...)

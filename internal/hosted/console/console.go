@@ -36,7 +36,7 @@ func Handler() http.Handler {
 		w.Header().Set("Content-Type", "text/html; charset=utf-8")
 		w.Header().Set("Content-Security-Policy", policy)
 		w.Header().Set("Cross-Origin-Opener-Policy", "same-origin")
-		io.WriteString(w, page)
+		_, _ = io.WriteString(w, page)
 	})
 }
 

@@ -71,7 +71,7 @@ func TestRateAlone(t *testing.T) {
 	wantOK(t, rate.Spend(t.Context(), "a"))
 	wantOK(t, rate.Spend(t.Context(), "a"))
 	for range 5 { // refusals do not lengthen the wait
-		if wait := wantRefusal(t, rate.Spend(t.Context(), "a"), TooOften).Wait; wait < 25*time.Second || wait > 30*time.Second {
+		if wait := wantRefusal(t, rate.Spend(t.Context(), "a"), TooOften); wait < 25*time.Second || wait > 30*time.Second {
 			t.Errorf("told to wait %v", wait)
 		}
 	}
@@ -84,7 +84,7 @@ func TestReplicasShareTheRateAndOutliveRedis(t *testing.T) {
 	one, two := NewRate(2, shared), NewRate(2, redis.replica())
 	wantOK(t, one.Spend(t.Context(), "a"))
 	wantOK(t, two.Spend(t.Context(), "a"))
-	if wait := wantRefusal(t, one.Spend(t.Context(), "a"), TooOften).Wait; wait < 25*time.Second || wait > 30*time.Second {
+	if wait := wantRefusal(t, one.Spend(t.Context(), "a"), TooOften); wait < 25*time.Second || wait > 30*time.Second {
 		t.Errorf("told to wait %v", wait)
 	}
 

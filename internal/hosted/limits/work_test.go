@@ -16,13 +16,13 @@ const mib = 1 << 20
 
 var large = make([]byte, 20*mib)
 
-func wantRefusal(t *testing.T, err error, reason Reason) *Refusal {
+func wantRefusal(t *testing.T, err error, reason Reason) (wait time.Duration) {
 	t.Helper()
 	refusal := RefusalIn(err)
 	if refusal == nil || refusal.Reason != reason || refusal.Wait < time.Second {
 		t.Fatalf("got %v, want a refusal by %s", err, reason)
 	}
-	return refusal
+	return refusal.Wait
 }
 
 func must[T any](value T, err error) T {
