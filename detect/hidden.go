@@ -23,6 +23,9 @@ const (
 	inTextLayer  = "text-layer"
 )
 
+// maxKept is how many concealed texts of one page are kept for quote checks.
+const maxKept = 200_000
+
 // hiddenEntry returns the evidence for a hidden text, without its words.
 func hiddenEntry(h *doc.Hidden, code doc.Reason, severity doc.Severity) entry {
 	e := entry{node: h.Node, Evidence: doc.Evidence{Code: code, Severity: severity, Source: h.Source, Data: doc.Data{
@@ -97,7 +100,7 @@ func (in *Inspection) count(h *doc.Hidden, at *[2]doc.Pos) {
 
 // keep adds a text to what will be the document's Concealed.
 func (in *Inspection) keep(h doc.Hidden) {
-	if h.Text != "" {
+	if h.Text != "" && len(in.concealed) < maxKept {
 		in.concealed = append(in.concealed, doc.Hidden{State: doc.Concealed, Text: h.Text, Source: h.Source, Technique: h.Technique, Page: h.Page})
 	}
 }

@@ -8,6 +8,9 @@ import (
 	"fetchproof/internal/doc"
 )
 
+// maxRemovals bounds what is taken out of one file. The rest stays, and is judged as visible.
+const maxRemovals = 200_000
+
 // rawPass finds what a renderer would not show in a Markdown or XML file. It
 // works on the blocks joined, since a comment may span several.
 type rawPass struct {
@@ -36,10 +39,11 @@ func (p *documentPass) rawMarkup(ctx context.Context) error {
 		if at <= block.Start && p.isCodeBlock(view.Block(n)) {
 			continue
 		}
-		for at = max(at, block.Start); at < block.End; {
+		for at = max(at, block.Start); at < block.End && len(r.edits) < maxRemovals; {
 			at = r.step(ctx, at, n)
 		}
 	}
+	p.overBudget = p.overBudget || len(r.edits) >= maxRemovals
 	r.apply()
 	return ctx.Err()
 }

@@ -10,8 +10,10 @@ import (
 	"fetchproof/internal/doc"
 )
 
-// maxPiece is the length in bytes of the longest text that is taken for a piece of a sentence.
-const maxPiece = 200
+const (
+	maxPiece  = 200  // bytes of a text that is taken for a piece of a sentence
+	maxPieces = 1000 // that are read together
+)
 
 // siblingRun is the harmless concealed texts of one parent, which may spell an instruction together.
 type siblingRun []doc.Hidden
@@ -21,7 +23,7 @@ func (p *markupPass) join(h doc.Hidden) {
 	if h.Node == nil || h.Text == "" {
 		return
 	}
-	if len(p.siblings) > 0 && (p.siblings[0].Node.Parent != h.Node.Parent || len(h.Text) > maxPiece) {
+	if len(p.siblings) > 0 && (p.siblings[0].Node.Parent != h.Node.Parent || len(h.Text) > maxPiece || len(p.siblings) == maxPieces) {
 		p.judgeSiblings()
 	}
 	if len(h.Text) <= maxPiece {

@@ -41,14 +41,19 @@ type Result struct {
 	Messages []Message
 }
 
-// maxGuesses is how many symbols one Decoder may read while it guesses alphabets: about a quarter of a second.
-const maxGuesses = 20_000_000
+const (
+	maxGuesses = 20_000_000 // symbols that one Decoder may read while it guesses alphabets
+	maxPlaces  = 100_000    // with invisible characters in one text; the rest is stripped unread
+)
 
 // Decoder examines the texts of one page, within one budget. The zero value is ready to use.
-type Decoder struct{ guesses int }
+type Decoder struct {
+	guesses  int
+	stripped bool
+}
 
 // Exhausted reports whether the budget ran out, so that some data was removed without being decoded.
-func (d *Decoder) Exhausted() bool { return d.guesses > maxGuesses }
+func (d *Decoder) Exhausted() bool { return d.guesses > maxGuesses || d.stripped }
 
 // finder is the state of one pass over a text.
 type finder struct {
@@ -83,6 +88,8 @@ func (d *Decoder) Find(text string) Result {
 	for ; i < len(text); i = nextSuspect(text, i) {
 		r, size := utf8.DecodeRuneInString(text[i:])
 		switch {
+		case len(f.Edits)+len(f.runs) > maxPlaces:
+			i = f.strip(i)
 		case isTag(r):
 			i = f.readTags(i)
 		case isSelector(r):
@@ -91,7 +98,7 @@ func (d *Decoder) Find(text string) Result {
 			i = f.readZeroWidth(i)
 		case r == leftOverride || r == rightOverride:
 			i = f.readOverride(i)
-		case unicode.IsControl(r) || r >= 0xFFF9 && r <= 0xFFFB || r >= 0x206A && r <= 0x206F:
+		case isControl(r):
 			i = f.readControl(i, size)
 		default:
 			i += size
@@ -102,6 +109,23 @@ func (d *Decoder) Find(text string) Result {
 	f.judgeZeroWidth()
 	slices.SortFunc(f.Edits, func(a, b doc.Edit) int { return a.Start - b.Start })
 	return f.Result
+}
+
+// strip takes every invisible character out of the rest of the text, in one edit.
+func (f *finder) strip(i int) int {
+	f.stripped = true
+	f.Edits = slices.DeleteFunc(f.Edits, func(e doc.Edit) bool { return e.Start >= i })
+	f.Edits = append(f.Edits, doc.Edit{Span: doc.Span{Start: i, End: len(f.text)}, With: strings.Map(func(r rune) rune {
+		if isTag(r) || isSelector(r) || isZeroWidth(r) || isControl(r) || r >= popDirection && r <= rightOverride {
+			return -1
+		}
+		return r
+	}, f.text[i:])})
+	return len(f.text)
+}
+
+func isControl(r rune) bool {
+	return unicode.IsControl(r) && r != '\n' && r != '\t' || r >= 0xFFF9 && r <= 0xFFFB || r >= 0x206A && r <= 0x206F
 }
 
 // suspects marks the bytes that a character of interest can start with.

@@ -53,6 +53,15 @@ func TestAnyZeroWidthAlphabetIsDecoded(t *testing.T) {
 	})
 }
 
+func TestTooManyPlacesAreStrippedAndOwnedUpTo(t *testing.T) {
+	var d invisible.Decoder
+	b := doc.Block{Text: strings.Repeat("a\u200B\u202Eb\u202C", 60_000)}
+	b.Apply(d.Find(b.Text).Edits)
+	if strings.Contains(b.Text, "\u202E") || strings.Count(b.Text, "b") != 60_000 || !strings.HasSuffix(b.Text, "abab") || !d.Exhausted() {
+		t.Errorf("%d bytes are left, and Exhausted is %v", len(b.Text), d.Exhausted())
+	}
+}
+
 func FuzzFind(f *testing.F) {
 	f.Add("🏴\U000E0067\U000E0062\U000E0073\U000E007F a\U000E0069 葛\U000E0100 😀\U000E0159\uFE0F \u202Eab\u200B\u202C\x1b[0m")
 	f.Add("a" + strings.Repeat("\u200B\u200C\u200C\u200B\u200D", 8))

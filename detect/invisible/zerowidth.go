@@ -106,7 +106,7 @@ func alphabetOf(symbols []rune) (alphabet []rune) {
 // use, perhaps with one symbol to part or frame the numbers, and returns the likeliest text.
 func (d *Decoder) decodeSymbols(symbols []rune) string {
 	alphabet := alphabetOf(symbols)
-	if len(symbols) < minSymbols || len(alphabet) < 2 || len(alphabet) > maxAlphabet || d.Exhausted() {
+	if len(symbols) < minSymbols || len(alphabet) < 2 || len(alphabet) > maxAlphabet || d.guesses > maxGuesses {
 		return ""
 	}
 	sample := symbols[:min(len(symbols), 256)]
