@@ -9,11 +9,14 @@ import (
 
 const maxDeclarations = 2048 // longhands in one block
 
+const intricateValue = "a value nests too deep or is too long"
+
 // block is the declarations of a rule or a style attribute that can bear on what is painted.
 type block struct {
 	declarations []declaration
 	variables    *variableTable // nil if it has none
 	cut          bool           // it has too many declarations, and the last are missing
+	intricate    bool           // a value is past what can be evaluated
 }
 
 // declaration sets one longhand property.
@@ -52,7 +55,9 @@ func parseBlock(body string) block {
 		if b.cut = len(list) > maxDeclarations; b.cut {
 			break
 		} else if !strings.HasPrefix(name, "--") {
+			before := len(list)
 			list = appendDeclaration(list, name, written)
+			b.intricate = b.intricate || (len(list) > before || syntaxes()[name].split != nil) && css.Intricate(written)
 		} else if b.variables == nil {
 			b.variables = &variableTable{body: body}
 		}
@@ -65,6 +70,9 @@ func parseBlock(body string) block {
 func (p *Page) admit(b *block) {
 	if p.spend(8 * len(b.declarations)); b.cut {
 		p.limit("a rule has too many declarations")
+	}
+	if b.intricate {
+		p.limit(intricateValue)
 	}
 }
 

@@ -141,6 +141,7 @@ func (e *enclosure) deeper() *enclosure {
 
 func (s *Sheet) atRule(name, prelude, body string, in *enclosure) {
 	inner := in.deeper()
+	s.cut = s.cut || css.Intricate(prelude)
 	switch name {
 	case "media":
 		if css.Media(prelude) {

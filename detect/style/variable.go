@@ -205,6 +205,9 @@ func (p *Page) styleQuery(s *variableScope, query string, own bool, depth int) c
 // resolve returns the value that a declaration with variables gives its longhand, which is unset if it is invalid.
 func (p *Page) resolve(d *declaration, scope *variableScope, own bool) string {
 	r := p.substitute(scope, d.written, own, 0)
+	if css.Intricate(r.value) {
+		p.limit(intricateValue)
+	}
 	value, s := strings.ToLower(r.value), syntaxes()[d.name]
 	values, ok := s.expand(value)
 	switch {
