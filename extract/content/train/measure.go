@@ -80,9 +80,9 @@ func figures(samples []*sample, keep func(*sample) []bool) string {
 		}
 	}
 	p, r := precision.value(), recall.value()
-	line := fmt.Sprintf("articles %.4f (precision %.3f, recall %.3f); mixed %.4f", 2*p*r/(p+r), p, r, all.value())
+	parts := []string{fmt.Sprintf("articles %.4f (precision %.3f, recall %.3f); mixed %.4f", 2*p*r/(p+r), p, r, all.value())}
 	for _, name := range slices.Sorted(maps.Keys(types)) {
-		line += fmt.Sprintf(", %s %.3f", name, types[name].value())
+		parts = append(parts, fmt.Sprintf("%s %.3f", name, types[name].value()))
 	}
-	return line
+	return strings.Join(parts, ", ")
 }

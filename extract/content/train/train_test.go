@@ -62,7 +62,9 @@ func madePage(n int) (page, main string) {
 func writeZipped(t *testing.T, path string, data []byte) {
 	var zipped bytes.Buffer
 	w := gzip.NewWriter(&zipped)
-	w.Write(data)
+	if _, err := w.Write(data); err != nil {
+		t.Fatal(err)
+	}
 	w.Close()
 	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
 		t.Fatal(err)

@@ -26,12 +26,11 @@ func (c *choice) gaps() []gap {
 
 // Bounds on what keepInner puts back.
 const (
-	shortSize   = 200  // letters of a paragraph, item or heading
 	warningSize = 1000 // letters of a warning box
 	leastChance = 0.03 // below which the model is believed, as it is of "Advertisement"
 )
 
-// keepInner keeps the blocks inside the main content that have too few words for the model to care about.
+// keepInner keeps the blocks inside the main content that the model let go, most of them for having few words.
 func (c *choice) keepInner() {
 	gaps, technical := c.gaps(), false
 	for i := range c.Blocks {
@@ -43,7 +42,8 @@ func (c *choice) keepInner() {
 }
 
 // belongs reports whether a block that is not kept is a part of the content around it.
-// On a technical page links are; on others they are mostly teasers for other pages.
+// On a page with code, links, captions and notes such as "Since 1.2" are; on
+// others they are mostly teasers and credits.
 func (c *choice) belongs(i int, g gap, technical bool) bool {
 	b, leaf, host, top := &c.Blocks[i], c.Leaf(i), &c.Boxes[g.host], &c.Boxes[g.top]
 	solid := c.kept(host.Blocks) > (host.Size-top.Size)/2 && (g.host > 0 || host.Roles&(layout.Main|layout.Article) != 0)
@@ -58,11 +58,13 @@ func (c *choice) belongs(i int, g gap, technical bool) bool {
 		return solid && g.roles&foreign == 0 && top.Size < warningSize && (technical || !linked)
 	case leaf.Size == 0:
 		return (solid || enclosed) && clean && g.roles&layout.Byline == 0 && (top.Size == 0 || g.roles&(layout.Figure|layout.Caption) != 0)
+	case technical && !linked && solid && enclosed && clean && g.roles&layout.Control == 0:
+		return true
 	case b.Tag < layout.ItemTag || !solid || !clean || g.roles&(layout.Byline|layout.Caption|layout.Control) != 0:
 		return false
 	}
 	flows := top == leaf && top.Elements == 1 || top.Tag == layout.ListTag || top.Roles&layout.Quote != 0
-	return flows && enclosed && (technical || leaf.Size < shortSize && !linked && c.chances[i] > leastChance)
+	return flows && enclosed && (technical || !linked && c.chances[i] > leastChance)
 }
 
 // enclosed reports whether a box has kept text both before and after one of its blocks.

@@ -43,7 +43,7 @@ func (c *choice) keepPeers() {
 			lost := c.kept(c.Boxes[post[c.Blocks[i].Box]].Blocks) == 0
 			c.keep[i] = path.keptOver(0.4) || lost && places[place{leaf.Shape, leaf.Depth}].keptOver(0.6)
 		default:
-			c.keep[i] = leaf.Prose > 0 && leaf.Linked == 0 && path.boxes >= longRun && path.keptOver(0.6)
+			c.keep[i] = leaf.Prose > 0 && leaf.Linked*2 < leaf.Size && path.boxes >= longRun && path.keptOver(0.6)
 		}
 	}
 }
