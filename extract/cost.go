@@ -10,7 +10,7 @@ import (
 const (
 	maxTreeCost   = 160 << 20
 	nodeCost      = 112
-	blockCost     = 128 // of a block-level element, on top of its node
+	blockCost     = 128 // of a block-level element or a line break, on top of its node
 	attributeCost = 48
 	endTagCost    = 32
 	levelCost     = 2 // for each tag and each level past shallow, since the parser searches all that is open
@@ -29,7 +29,7 @@ type cost struct {
 
 func (c *cost) open(t tag, attributes int) {
 	c.total += nodeCost + attributeCost*attributes + c.search()
-	if isBlockTag(t.atom) {
+	if isBlockTag(t.atom) || t.atom == atom.Br {
 		c.total += blockCost
 	}
 	if !isVoid(t.atom) && !t.selfClosing && !endsItself(t.atom) {

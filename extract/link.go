@@ -15,10 +15,7 @@ import (
 const maxAlt = 300
 
 func (w *walker) addLink(l doc.Link) int32 {
-	if len(w.links) == cap(w.links) {
-		w.links = slices.Grow(w.links, len(w.links)+64)
-	}
-	w.links = append(w.links, l)
+	w.links = append(doubled(w.links), l)
 	return int32(len(w.links))
 }
 

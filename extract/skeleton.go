@@ -82,7 +82,7 @@ func newSkeleton(source string) *skeleton {
 		s.parts = make([]part, 0, min(strings.Count(source, "<")*3/2, maxTreeCost/nodeCost))
 	}
 	if len(source) > maxPooled || s.attrs == nil {
-		s.attrs = make([]html.Attribute, 0, min(strings.Count(source, "="), maxTreeCost/nodeCost))
+		s.attrs = make([]html.Attribute, 0, min(strings.Count(source, "="), maxTreeCost/nodeCost/3))
 	}
 	return s
 }

@@ -214,7 +214,15 @@ func (w *writer) push(run doc.Run) {
 		run.Style |= doc.Edge
 		w.edge = false
 	}
-	w.runs = append(w.runs, run)
+	w.runs = append(doubled(w.runs), run)
+}
+
+// doubled makes room in a full slice by doubling it. Append grows a long one by a quarter, which leaves far more to collect.
+func doubled[T any](list []T) []T {
+	if len(list) < cap(list) {
+		return list
+	}
+	return slices.Grow(list, len(list)+16)
 }
 
 func (w *writer) begin() {
@@ -276,10 +284,7 @@ func (w *writer) flush() {
 	if len(w.runs) != 1 || w.runs[0].Style&^doc.Edge != 0 || w.runs[0].Link != 0 || w.runs[0].Image != 0 {
 		b.Runs = w.keepRuns()
 	}
-	if len(w.blocks) == cap(w.blocks) {
-		w.blocks = slices.Grow(w.blocks, len(w.blocks)+64)
-	}
-	w.blocks = append(w.blocks, b)
+	w.blocks = append(doubled(w.blocks), b)
 	w.text, w.runs, w.ids = w.text[:0], w.runs[:0], nil
 	w.begun, w.edge, w.floor = false, false, 0
 }
