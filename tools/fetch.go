@@ -3,6 +3,7 @@ package tools
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"fetchproof/internal/doc"
@@ -46,9 +47,7 @@ func fetchText(request fetch.Request, e *fetch.Envelope) string {
 	var w strings.Builder
 	w.Grow(len(body) + 4096)
 	fmt.Fprintf(&w, "Verdict: %s. %s\n", e.Verdict, e.Verdict.Meaning())
-	for _, finding := range e.Evidence {
-		fmt.Fprintf(&w, "- %s %s: %s\n", finding.Severity, finding.Code, finding.Detail)
-	}
+	writeFindings(&w, e.Evidence)
 	if r.Omitted.Evidence > 0 {
 		fmt.Fprintf(&w, "- and %d more; detail: full lists them.\n", r.Omitted.Evidence)
 	}
@@ -68,11 +67,26 @@ func fetchText(request fetch.Request, e *fetch.Envelope) string {
 	return w.String()
 }
 
+// writeFindings gives each finding a line, except that harmless hidden text, which most pages have, shares one.
+func writeFindings(w *strings.Builder, evidence []doc.Evidence) {
+	var harmless []string
+	for _, e := range evidence {
+		if e.Code != doc.HiddenText {
+			fmt.Fprintf(w, "- %s %s: %s\n", e.Severity, e.Code, e.Detail)
+		} else if !slices.Contains(harmless, e.Data.Technique) {
+			harmless = append(harmless, e.Data.Technique)
+		}
+	}
+	if len(harmless) > 0 {
+		fmt.Fprintf(w, "- %s: Unseen text with no known instruction was left out (%s).\n", doc.HiddenText, strings.Join(harmless, ", "))
+	}
+}
+
 func writePayloads(w *strings.Builder, evidence []doc.Evidence) {
 	var payloads strings.Builder
-	for i, e := range evidence {
+	for _, e := range evidence {
 		if text := e.Data.Payload + e.Data.Decoded; text != "" {
-			fmt.Fprintf(&payloads, "finding %d: %s\n", i+1, strings.TrimSpace(e.Data.Payload+"\n"+e.Data.Decoded))
+			fmt.Fprintf(&payloads, "%s (%s): %s\n", e.Code, e.Data.Technique, strings.TrimSpace(e.Data.Payload+"\n"+e.Data.Decoded))
 		}
 	}
 	if payloads.Len() > 0 {
@@ -140,8 +154,19 @@ func writeNext(w *strings.Builder, request fetch.Request, r *fetch.Result) {
 	case window.Start > 0:
 		fmt.Fprintf(w, "This is characters %d-%d, the end of the page.\n", window.Start, window.End)
 	}
-	if o := r.Omitted; o.Anchors > 0 || o.Outline > 0 || o.Links > 0 && r.Markdown == nil {
-		fmt.Fprintf(w, "Not listed: %d anchors, %d links, %d headings; detail: full has them.\n", o.Anchors, o.Links, o.Outline)
+	var unlisted []string
+	count := func(n int, what string) {
+		if n > 0 {
+			unlisted = append(unlisted, fmt.Sprint(n, " more ", what))
+		}
+	}
+	count(r.Omitted.Anchors, "anchors")
+	count(r.Omitted.Outline, "headings")
+	if r.Markdown == nil {
+		count(r.Omitted.Links, "links")
+	}
+	if len(unlisted) > 0 {
+		fmt.Fprintf(w, "detail: full lists %s.\n", strings.Join(unlisted, ", "))
 	}
 	fmt.Fprintf(w, "content_sha256: %s (retrieved %s)", r.SHA256, r.RetrievedAt)
 }

@@ -43,9 +43,10 @@ type chooser func(room int) selection
 
 // selection is some of a view's text, in bytes.
 type selection struct {
-	spans  []doc.Span // in page order
-	cite   []doc.Span // best first
-	paging bool       // a window, which the next one continues
+	spans    []doc.Span // in page order
+	cite     []doc.Span // best first
+	matching int        // how many of those a query found
+	paging   bool       // a window, which the next one continues
 }
 
 // allowance is how much of each part a result may hold.
@@ -140,11 +141,18 @@ func (r *reply) fill(a allowance) (used int) {
 	}
 	r.render(chosen.spans, a.bare)
 	result.Outline, result.Omitted = nil, Omitted{}
+	if len(chosen.spans) > 0 && !chosen.paging && r.Detail == Compact { // a query that found something
+		a.outline /= 8
+	}
 	if used < len(v.Text) {
 		result.Outline, result.Omitted.Outline = outline(v, a.outline, result.Window.Start)
 	}
 	if !r.uncited {
-		result.Anchors, result.Omitted.Anchors = r.anchors(chosen.cite, a.items)
+		keep := a.items
+		if !chosen.paging && r.Detail == Compact {
+			keep = min(keep, chosen.matching)
+		}
+		result.Anchors, result.Omitted.Anchors = r.anchors(chosen.cite, keep)
 		result.Links, result.Omitted.Links = links(v, chosen.spans, a.items)
 	}
 	r.Evidence = nil
@@ -170,7 +178,13 @@ func (r *reply) render(spans []doc.Span, bare bool) {
 		return new(strings.Join(parts, "\n\n"))
 	}
 	if r.Output != Text {
-		r.Result.Markdown = join(func(s doc.Span) string { return extract.Markdown(v, s) })
+		r.Result.Markdown = join(func(s doc.Span) string {
+			// A mark shows that two passages of a query do not follow each other. A heading shows that by itself.
+			if s.Start > spans[0].Start && v.Block(v.At(s.Start)).Level == 0 {
+				return "(…)\n\n" + extract.Markdown(v, s)
+			}
+			return extract.Markdown(v, s)
+		})
 	}
 	if r.Output != Markdown {
 		r.Result.Text = join(func(s doc.Span) string { return v.Text[s.Start:s.End] })

@@ -101,7 +101,13 @@ func (r *reply) queryChooser() chooser {
 				chosen.cite, others = append(chosen.cite, cite[0]), append(others, cite[1:]...)
 			}
 		}
-		chosen.spans, chosen.cite = merge(v, chosen.spans), append(chosen.cite, others...)
+		chosen.matching = len(chosen.cite)
+		for _, passage := range bestFirst(query, v, others) {
+			if chosen.cite = append(chosen.cite, passage); query.Cover(v.Text[passage.Start:passage.End]) > 0 {
+				chosen.matching++
+			}
+		}
+		chosen.spans = merge(v, chosen.spans)
 		return chosen
 	}
 }
