@@ -24,7 +24,9 @@ func (r *Reader) analyse(ctx context.Context, p *Page, opened *Opened, body []by
 	case doc.PDF:
 		p.Doc, err = pdf.Read(ctx, body, p.URL)
 	case doc.HTML:
-		if tree, err = extract.Parse(ctx, extract.Decode(body, contentType, doc.HTML), p.URL); err == nil {
+		var giveBack func()
+		if tree, giveBack, err = extract.Borrow(ctx, extract.Decode(body, contentType, doc.HTML), p.URL); err == nil {
+			defer giveBack()
 			p.Doc, err = r.see(ctx, p, opened, tree, &inspection)
 		}
 	default:
