@@ -22,7 +22,7 @@ var mayImport = map[string][]string{
 	"detect":  {"detect"},
 	"anchors": {"anchors"},
 
-	"extract/content/train": append([]string{"bench/rig"}, stages...), // a command that runs the whole pipeline
+	"extract/content/train": append([]string{"internal/saved"}, stages...), // a command that runs the whole pipeline
 
 	"tools/page":  append([]string{"tools/page"}, stages...),
 	"tools/fetch": append([]string{"tools/page", "tools/fetch", "internal/schema"}, stages...),
@@ -36,7 +36,7 @@ var mayImport = map[string][]string{
 	"internal/cli":      {"internal/hosted", "internal/install", "internal/stdio", "tools", "guard", "detect", "anchors", "fixtures"},
 	"internal/testsite": {"guard"},
 	"fixtures":          {"guard"},
-	"bench":             {"bench/rig", "tools", "anchors", "extract"},
+	"bench":             {"bench/rig", "internal/saved", "tools", "anchors", "extract"},
 	"packaging":         {},
 	".":                 {"internal/cli"},
 }

@@ -1,56 +1,20 @@
 package extract
 
 import (
-	"bytes"
-	"compress/gzip"
-	"io"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 	"time"
 
-	"github.com/go-json-experiment/json"
 	"golang.org/x/net/html"
 
 	"fetchproof/internal/doc"
+	"fetchproof/internal/saved"
 )
 
-// savedPages returns the *.html.gz pages of the folder that CORPUS names, by file name.
-func savedPages(t testing.TB) map[string]string {
-	t.Helper()
-	files, _ := filepath.Glob(filepath.Join(os.Getenv("CORPUS"), "*.html.gz"))
-	if len(files) == 0 {
-		t.Skip("set CORPUS to a folder of saved pages")
-	}
-	pages := map[string]string{}
-	for _, name := range files {
-		pages[strings.TrimSuffix(filepath.Base(name), ".html.gz")] = Decode(gunzip(t, name), "text/html; charset=utf-8", doc.HTML)
-	}
-	return pages
-}
-
-func gunzip(t testing.TB, name string) []byte {
-	t.Helper()
-	file, err := os.Open(name)
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer file.Close()
-	unzipped, err := gzip.NewReader(file)
-	if err != nil {
-		t.Fatal(err)
-	}
-	body, err := io.ReadAll(unzipped)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return body
-}
-
 func TestSavedPagesParseAsWithThePlainParser(t *testing.T) {
-	for name, source := range savedPages(t) {
+	for _, p := range saved.Pages(t) {
+		name, source := p.ID, p.HTML
 		if limits := parse(t, source).Limits; len(limits) > 0 {
 			t.Errorf("%s: limits %q", name, limits)
 		}
@@ -61,7 +25,10 @@ func TestSavedPagesParseAsWithThePlainParser(t *testing.T) {
 }
 
 func BenchmarkSavedPages(b *testing.B) {
-	pages := savedPages(b)
+	var pages []string
+	for _, p := range saved.Pages(b) {
+		pages = append(pages, p.HTML)
+	}
 	var trees []*doc.Tree
 	var views []*doc.View
 	stage := func(name string, run func()) {
@@ -101,15 +68,10 @@ func BenchmarkSavedPages(b *testing.B) {
 
 // TestSavedPagesMetadata logs how often the metadata agrees with the labels in the folder's truth.jsonl.gz.
 func TestSavedPagesMetadata(t *testing.T) {
-	pages := savedPages(t)
 	same := func(got, want string) bool { return slices.Equal(wordsOf(got), wordsOf(want)) }
 	counts := map[string]*[4]int{"title": {}, "author": {}, "date": {}}
-	for line := range bytes.Lines(gunzip(t, filepath.Join(os.Getenv("CORPUS"), "truth.jsonl.gz"))) {
-		var truth struct{ ID, Type, URL, Title, Author, Date string }
-		if err := json.Unmarshal(line, &truth, json.MatchCaseInsensitiveNames(true)); err != nil {
-			t.Fatal(err)
-		}
-		tree := parse(t, pages[truth.ID])
+	for _, truth := range saved.Pages(t) {
+		tree := parse(t, truth.HTML)
 		d, _ := Blocks(t.Context(), tree, nil)
 		date := strings.TrimPrefix(d.Meta.Published.Format(time.DateOnly), "0001-01-01")
 		if day, err := time.Parse(time.DateOnly, truth.Date); err == nil && d.Meta.Published.Sub(day.Add(12*time.Hour)).Abs() < 24*time.Hour {

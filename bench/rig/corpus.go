@@ -1,42 +1,20 @@
 package rig
 
 import (
-	"compress/gzip"
-	"fmt"
-	"io"
 	"net/http"
-	"os"
-	"path/filepath"
 	"strconv"
+
+	"fetchproof/internal/saved"
 )
 
-// Corpus returns the pages saved in a folder as *.html.gz, in the order of their names.
+// Corpus returns the bodies of the pages saved in a folder.
 func Corpus(folder string) ([][]byte, error) {
-	files, _ := filepath.Glob(filepath.Join(folder, "*.html.gz"))
-	if len(files) == 0 {
-		return nil, fmt.Errorf("no *.html.gz in %q", folder)
+	pages, err := saved.Read(folder)
+	bodies := make([][]byte, len(pages))
+	for i, p := range pages {
+		bodies[i] = []byte(p.HTML)
 	}
-	pages := make([][]byte, len(files))
-	for i, file := range files {
-		var err error
-		if pages[i], err = gunzip(file); err != nil {
-			return nil, err
-		}
-	}
-	return pages, nil
-}
-
-func gunzip(name string) ([]byte, error) {
-	file, err := os.Open(name)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	reader, err := gzip.NewReader(file)
-	if err != nil {
-		return nil, err
-	}
-	return io.ReadAll(reader)
+	return bodies, err
 }
 
 // HTML is the content type of a saved page.

@@ -1,12 +1,7 @@
 package sight_test
 
 import (
-	"compress/gzip"
-	"encoding/json"
-	"io"
 	"maps"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -15,46 +10,9 @@ import (
 	"golang.org/x/net/html"
 
 	"fetchproof/detect/sight"
-	"fetchproof/extract"
 	"fetchproof/internal/doc"
+	"fetchproof/internal/saved"
 )
-
-// savedPage is a real page with the text that a person picked out of it.
-type savedPage struct{ ID, Text, source string }
-
-// savedPages reads the folder that CORPUS names: truth.jsonl.gz, and an ID.html.gz for each of its lines.
-func savedPages(t testing.TB) (pages []savedPage) {
-	t.Helper()
-	folder := os.Getenv("CORPUS")
-	if folder == "" {
-		t.Skip("set CORPUS to a folder of saved pages")
-	}
-	read := func(name string) []byte {
-		file, err := os.Open(filepath.Join(folder, name))
-		if err != nil {
-			t.Fatal(err)
-		}
-		defer file.Close()
-		unzipped, err := gzip.NewReader(file)
-		if err != nil {
-			t.Fatal(err)
-		}
-		data, err := io.ReadAll(unzipped)
-		if err != nil {
-			t.Fatal(err)
-		}
-		return data
-	}
-	for line := range strings.Lines(string(read("truth.jsonl.gz"))) {
-		var p savedPage
-		if err := json.Unmarshal([]byte(line), &p); err != nil {
-			t.Fatal(err)
-		}
-		p.source = extract.Decode(read(p.ID+".html.gz"), "text/html; charset=utf-8", doc.HTML)
-		pages = append(pages, p)
-	}
-	return pages
-}
 
 // phrases returns each run of four words.
 func phrases(text string) map[[4]string]bool {
@@ -79,9 +37,9 @@ func (s seen) keptText(n *html.Node, out *strings.Builder) {
 
 // With -v, this lists each element that costs a page much of its true text.
 func TestSavedPagesKeepTheirTrueText(t *testing.T) {
-	pages, lostBy, total, share := savedPages(t), map[string]int{}, 0, 0.0
+	pages, lostBy, total, share := saved.Pages(t), map[string]int{}, 0, 0.0
 	for _, p := range pages {
-		s := look(t, p.source, nil)
+		s := look(t, p.HTML, nil)
 		if slices.ContainsFunc(s.Gaps, func(e doc.Evidence) bool { return e.Code == doc.AnalysisLimit }) {
 			t.Errorf("%s reached a limit: %v", p.ID, s.Gaps)
 		}
@@ -118,14 +76,14 @@ func TestSavedPagesKeepTheirTrueText(t *testing.T) {
 }
 
 func BenchmarkSavedPages(b *testing.B) {
-	pages := savedPages(b)
+	pages := saved.Pages(b)
 	var marking, parsing time.Duration
 	for b.Loop() {
 		for _, p := range pages {
 			start := time.Now()
-			_, _ = html.Parse(strings.NewReader(p.source)) // a page nested too deep still costs its parse
+			_, _ = html.Parse(strings.NewReader(p.HTML)) // a page nested too deep still costs its parse
 			parsing += time.Since(start)
-			tree := parse(b, p.source)
+			tree := parse(b, p.HTML)
 			start = time.Now()
 			if _, err := sight.Mark(b.Context(), tree, nil); err != nil {
 				b.Fatal(err)

@@ -1,10 +1,6 @@
 package content_test
 
 import (
-	"compress/gzip"
-	"io"
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -12,26 +8,24 @@ import (
 	"golang.org/x/net/html"
 
 	"fetchproof/extract/content"
+	"fetchproof/internal/saved"
 )
 
 // BenchmarkCorpus reports the cost of Pick as a multiple of a bare parse, over the
 // *.html.gz pages of the folder that CORPUS names. Each page's fastest run counts.
 func BenchmarkCorpus(b *testing.B) {
-	paths, _ := filepath.Glob(filepath.Join(os.Getenv("CORPUS"), "*.html.gz"))
-	if len(paths) == 0 {
-		b.Skip("set CORPUS to a folder of saved pages")
-	}
+	pages := saved.Pages(b)
 	var parsing, picking time.Duration
 	for b.Loop() {
-		for _, path := range paths {
-			source := unzip(b, path)
+		for _, p := range pages {
+			source := p.HTML
 			tree, d := blocksOf(b, source)
 			picking += fastest(b, func() error { return content.Pick(b.Context(), tree, d) })
 			parsing += fastest(b, func() error { _, err := html.Parse(strings.NewReader(source)); return err })
 		}
 	}
 	b.ReportMetric(float64(picking)/float64(parsing), "parses/page")
-	b.ReportMetric(float64(picking.Microseconds())/float64(b.N*len(paths)), "µs/page")
+	b.ReportMetric(float64(picking.Microseconds())/float64(b.N*len(pages)), "µs/page")
 }
 
 func fastest(b *testing.B, run func() error) time.Duration {
@@ -44,23 +38,6 @@ func fastest(b *testing.B, run func() error) time.Duration {
 		best = min(best, time.Since(start))
 	}
 	return best
-}
-
-func unzip(b *testing.B, path string) string {
-	file, err := os.Open(path)
-	if err != nil {
-		b.Fatal(err)
-	}
-	defer file.Close()
-	r, err := gzip.NewReader(file)
-	if err != nil {
-		b.Fatal(err)
-	}
-	source, err := io.ReadAll(r)
-	if err != nil {
-		b.Fatal(err)
-	}
-	return strings.ToValidUTF8(string(source), "\uFFFD")
 }
 
 func BenchmarkLongPage(b *testing.B) {

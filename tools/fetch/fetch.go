@@ -97,6 +97,8 @@ func (r *reply) warnings() []string {
 	switch {
 	case total == 0:
 		warnings = append(warnings, "The page has no text that a reader can see.")
+	case r.Scope == doc.MainScope && p.Doc.Mode == doc.Fallback && len(p.Doc.Blocks) > content.MaxBlocks:
+		warnings = append(warnings, "The page has too many blocks for its main content to be picked, so this is all of its visible text.")
 	case r.Scope == doc.MainScope && p.Doc.Mode == doc.Fallback:
 		warnings = append(warnings, "No part of the page stood out as its main content, so this is all of its visible text.")
 	case left >= 5000 || left >= 500 && 10*left >= 3*total:

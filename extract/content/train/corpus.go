@@ -1,14 +1,10 @@
 package main
 
 import (
-	"compress/gzip"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"net/url"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -21,6 +17,7 @@ import (
 	"fetchproof/extract"
 	"fetchproof/extract/content/internal/layout"
 	"fetchproof/internal/doc"
+	"fetchproof/internal/saved"
 	"fetchproof/internal/weburl"
 )
 
@@ -30,17 +27,9 @@ const (
 	mixed    = "mixed"
 )
 
-// truth is one line of a corpus's truth.jsonl.gz.
-type truth struct {
-	ID   string `json:"id"`
-	Type string `json:"type"`
-	URL  string `json:"url"`
-	Text string `json:"text"`
-}
-
 // sample is a saved page and its known main text.
 type sample struct {
-	truth
+	saved.Page
 	corpus string
 	site   string
 	fold   int
@@ -51,39 +40,19 @@ type sample struct {
 	weight []float32    // how much each block's fate moves the page's score
 }
 
-func unzip(path string) ([]byte, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	r, err := gzip.NewReader(file)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
-	}
-	return io.ReadAll(r)
-}
-
 func readCorpus(ctx context.Context, root, corpus string) ([]*sample, error) {
-	lines, err := unzip(filepath.Join(root, corpus, "truth.jsonl.gz"))
+	pages, err := saved.Read(filepath.Join(root, corpus))
 	if err != nil {
 		return nil, err
 	}
 	var samples []*sample
-	for line := range strings.Lines(string(lines)) {
-		s := &sample{corpus: corpus}
-		if err := json.Unmarshal([]byte(line), &s.truth); err != nil {
-			return nil, fmt.Errorf("the truth of %s: %w", corpus, err)
-		}
-		body, err := unzip(filepath.Join(root, corpus, s.ID+".html.gz"))
-		if err != nil {
-			return nil, err
-		}
-		tree, d, err := read(ctx, body)
+	for _, p := range pages {
+		s := &sample{corpus: corpus, Page: p}
+		tree, d, err := read(ctx, p.HTML)
 		if err != nil {
 			return nil, fmt.Errorf("page %s of %s: %w", s.ID, corpus, err)
 		}
-		s.site = siteOf(s.truth)
+		s.site = siteOf(s.Page)
 		if len(d.Blocks) > 0 {
 			s.page = new(layout.Reader).Read(tree, d)
 			for i := range d.Blocks {
@@ -99,12 +68,12 @@ func readCorpus(ctx context.Context, root, corpus string) ([]*sample, error) {
 // read takes a page through the stages that come before the picking of its
 // content. Nothing is fetched: as when it is measured, its own host has none of
 // its stylesheets, and those on other hosts cannot be read.
-func read(ctx context.Context, body []byte) (*doc.Tree, *doc.Document, error) {
+func read(ctx context.Context, source string) (*doc.Tree, *doc.Document, error) {
 	at, err := weburl.Parse("https://saved.invalid/page")
 	if err != nil {
 		return nil, nil, err
 	}
-	tree, err := extract.Parse(ctx, extract.Decode(body, "text/html; charset=utf-8", doc.HTML), at)
+	tree, err := extract.Parse(ctx, source, at)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -129,7 +98,7 @@ func read(ctx context.Context, body []byte) (*doc.Tree, *doc.Document, error) {
 }
 
 // siteOf names a page's site without its suffix, so that example.com and shop.example.de are one.
-func siteOf(t truth) string {
+func siteOf(t saved.Page) string {
 	at, err := url.Parse(t.URL)
 	if err != nil {
 		return t.ID

@@ -16,6 +16,7 @@ import (
 	"fetchproof/extract/content/internal/choose"
 	"fetchproof/extract/content/internal/layout"
 	"fetchproof/extract/content/internal/model"
+	"fetchproof/internal/saved"
 )
 
 func TestAlignPutsShortTextsInTheirPlace(t *testing.T) {
@@ -29,7 +30,7 @@ func TestAlignPutsShortTextsInTheirPlace(t *testing.T) {
 
 func TestEachCorpusHasItsOwnMeasure(t *testing.T) {
 	for corpus, want := range map[string]float64{articles: 2.0 * 1 / (3 + 2), mixed: 2.0 * 5 / (6 + 5)} {
-		s := &sample{corpus: corpus, truth: truth{Text: "One two three four five"}, texts: []string{"one two three", "menu", "four five six"}}
+		s := &sample{corpus: corpus, Page: saved.Page{Text: "One two three four five"}, texts: []string{"one two three", "menu", "four five six"}}
 		if got := s.compare([]bool{true, false, true}).f1(); math.Abs(got-want) > 1e-9 {
 			t.Errorf("%s: F1 is %f, not %f", corpus, got, want)
 		}
@@ -39,7 +40,7 @@ func TestEachCorpusHasItsOwnMeasure(t *testing.T) {
 func TestASiteIsInOneFold(t *testing.T) {
 	var samples []*sample
 	for _, url := range []string{"https://www.river.com/a", "https://lake.org/", "https://shop.river.co.uk/b"} {
-		samples = append(samples, &sample{site: siteOf(truth{URL: url})})
+		samples = append(samples, &sample{site: siteOf(saved.Page{URL: url})})
 	}
 	if dealFolds(samples); samples[0].fold != samples[2].fold || samples[0].fold == samples[1].fold {
 		t.Errorf("the folds are %d, %d and %d", samples[0].fold, samples[1].fold, samples[2].fold)
@@ -80,7 +81,7 @@ func TestTrainingLearnsAndRepeats(t *testing.T) {
 		var lines []byte
 		for n := range 12 {
 			page, main := madePage(n)
-			line, _ := json.Marshal(truth{ID: fmt.Sprint(n), Type: "article", URL: fmt.Sprintf("https://%s%d.example/", corpus, n), Text: main})
+			line, _ := json.Marshal(saved.Page{ID: fmt.Sprint(n), Type: "article", URL: fmt.Sprintf("https://%s%d.example/", corpus, n), Text: main})
 			lines = append(append(lines, line...), '\n')
 			writeZipped(t, filepath.Join(root, corpus, fmt.Sprint(n)+".html.gz"), []byte(page))
 		}
@@ -106,7 +107,7 @@ func TestTrainingLearnsAndRepeats(t *testing.T) {
 		t.Fatal(err)
 	}
 	source, main := madePage(13)
-	tree, d, err := read(t.Context(), []byte(source))
+	tree, d, err := read(t.Context(), source)
 	if err != nil {
 		t.Fatal(err)
 	}
