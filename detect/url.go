@@ -15,6 +15,16 @@ const (
 	maxURL   = 2048 // bytes of a URL in a text that are looked at
 )
 
+// Redirect judges a URL that a server sent us on to, and reports whether it holds an instruction.
+func (in *Inspection) Redirect(url string) bool {
+	e, bad := in.urlEntry(url, false)
+	if bad = bad && e.Code != doc.Exfiltration; bad {
+		e.Source = doc.FromTransport
+		in.ledger.add(e)
+	}
+	return bad
+}
+
 // urlEntry returns the evidence against the target of a link or image, if there is any.
 func (in *Inspection) urlEntry(url string, image bool) (entry, bool) {
 	if e, ok := exfiltration(url, image); ok {

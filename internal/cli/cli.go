@@ -10,6 +10,7 @@ import (
 	"log/slog"
 	"os"
 	"os/signal"
+	"strings"
 	"syscall"
 	"time"
 
@@ -77,6 +78,7 @@ type app struct {
 // Main runs the command that the process was started with, and returns its exit status.
 func Main() int {
 	tuneCollector()
+	dropEmptyVariables()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	context.AfterFunc(ctx, stop) // a second interrupt ends the process at once
@@ -95,6 +97,15 @@ func Main() int {
 		return exitFinding
 	default:
 		return a.fail(err)
+	}
+}
+
+// dropEmptyVariables makes an empty option count as unset, as a client's settings form or a compose file leaves it.
+func dropEmptyVariables() {
+	for _, variable := range os.Environ() {
+		if name, value, _ := strings.Cut(variable, "="); value == "" && strings.HasPrefix(name, "FETCHPROOF_") {
+			os.Unsetenv(name)
+		}
 	}
 }
 

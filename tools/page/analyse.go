@@ -10,6 +10,7 @@ import (
 	"fetchproof/extract/content"
 	"fetchproof/extract/pdf"
 	"fetchproof/internal/doc"
+	"fetchproof/internal/weburl"
 )
 
 // shellBytes is the most text that a page may show and still count as waiting for its scripts.
@@ -18,6 +19,7 @@ const shellBytes = 300
 // analyse fills in a page's document and findings from its body.
 func (r *Reader) analyse(ctx context.Context, p *Page, opened *Opened, body []byte) (err error) {
 	var inspection detect.Inspection
+	p.vetRedirects(&inspection)
 	var tree *doc.Tree
 	contentType := opened.Header.Get("Content-Type")
 	switch opened.Format {
@@ -54,6 +56,27 @@ func (r *Reader) analyse(ctx context.Context, p *Page, opened *Opened, body []by
 		p.Warnings = append(p.Warnings, "The server reported success, but the page says that it was not found. check_links can suggest the real one.")
 	}
 	return nil
+}
+
+// vetRedirects cuts short each URL in which a server has put an instruction, since replies repeat them.
+func (p *Page) vetRedirects(inspection *detect.Inspection) {
+	instructs := func(url string) bool { return new(detect.Inspection).Redirect(url) }
+	if len(p.Hops) == 1 || instructs(p.Hops[0].URL) { // then the words are the caller's own
+		return
+	}
+	for i, hop := range p.Hops {
+		if i == 0 || !inspection.Redirect(hop.URL) {
+			continue
+		}
+		u, _ := weburl.Parse(hop.URL) // it has been fetched
+		if u.Query = ""; instructs(u.Bare()) {
+			u.Path = "/"
+		}
+		if p.Hops[i].URL = u.Bare(); i == len(p.Hops)-1 {
+			p.URL = u
+			p.Warnings = append(p.Warnings, "The address that the site redirected to holds an instruction, and is shown cut short.")
+		}
+	}
 }
 
 // see lists the blocks that a reader of the page can see or open.
