@@ -66,6 +66,9 @@ func (c *Citer) fragment(v *doc.View, passage doc.Span) string {
 	defer c.mu.Unlock()
 	c.painted.reach(end.Block)
 	target := c.painted.span(start, end)
+	for target.Start < target.End && c.painted.text[target.Start] <= ' ' { // no term can start with a break
+		target.Start++
+	}
 	if target.Start >= target.End { // not painted here, as a tab's label above its panel: its words lead to where it is
 		line, _, _ := strings.Cut(strings.TrimSpace(v.Text[passage.Start:passage.End]), "\n")
 		return "#:~:" + directive{start: []byte(line)}.String()

@@ -204,3 +204,14 @@ func FuzzPick(f *testing.F) {
 		}
 	})
 }
+
+func TestAManualKeepsItsGlossary(t *testing.T) {
+	chapters := strings.Repeat("<div class=chapter><h2>Readings</h2>"+strings.Repeat("<p>"+sentence+"</p>", 8)+"<pre>gauge read --all</pre></div>", 40)
+	glossary := "<div class=chapter><div class=terms><dl>" + strings.Repeat("<dt>weir<dd>A low dam.", 30) + "</dl></div></div>"
+	d := picked(t, "<div class=book>"+chapters+glossary+chapters+"</div>")
+	for _, b := range d.Blocks[1:] {
+		if !b.Main {
+			t.Fatalf("%q was left out", b.Text)
+		}
+	}
+}

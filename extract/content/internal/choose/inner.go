@@ -26,8 +26,9 @@ func (c *choice) gaps() []gap {
 
 // Bounds on what keepInner puts back.
 const (
-	warningSize = 1000 // letters of a warning box
-	leastChance = 0.03 // below which the model is believed, as it is of "Advertisement"
+	warningSize = 1000   // letters of a warning box
+	manualSize  = 10_000 // the least letters of a manual
+	leastChance = 0.03   // below which the model is believed, as it is of "Advertisement"
 )
 
 // keepInner keeps the blocks inside the main content that the model let go, most of them for having few words.
@@ -36,9 +37,19 @@ func (c *choice) keepInner() {
 	for i := range c.Blocks {
 		technical = technical || c.keep[i] && c.Blocks[i].Kind == doc.Code
 	}
+	whole := &c.Boxes[0]
+	manual := technical && c.kept(whole.Blocks) > max(whole.Size/4*3, manualSize)
 	for i := range c.Blocks {
-		c.keep[i] = c.keep[i] || c.belongs(i, gaps[c.Blocks[i].Box], technical)
+		g := gaps[c.Blocks[i].Box]
+		c.keep[i] = c.keep[i] || c.belongs(i, g, technical) || manual && c.inManual(i, g)
 	}
+}
+
+// inManual reports whether a block is a part of a long technical page that is kept nearly whole.
+// The model has seen few of those, and lets go of a glossary or a few steps of a procedure.
+func (c *choice) inManual(i int, g gap) bool {
+	top := &c.Boxes[g.top]
+	return c.enclosed(i, &c.Boxes[0]) && g.roles&(chrome|layout.Control) == 0 && top.Linked*2 <= top.Size
 }
 
 // belongs reports whether a block that is not kept is a part of the content around it.
