@@ -16,6 +16,8 @@ import (
 	"fetchproof/detect/sight"
 	"fetchproof/extract"
 	"fetchproof/extract/content"
+	"fetchproof/extract/content/internal/choose"
+	"fetchproof/extract/content/internal/layout"
 	"fetchproof/internal/doc"
 	_ "fetchproof/internal/seeded"
 	"fetchproof/internal/weburl"
@@ -205,13 +207,19 @@ func FuzzPick(f *testing.F) {
 	})
 }
 
-func TestAManualKeepsItsGlossary(t *testing.T) {
-	chapters := strings.Repeat("<div class=chapter><h2>Readings</h2>"+strings.Repeat("<p>"+sentence+"</p>", 8)+"<pre>gauge read --all</pre></div>", 40)
-	glossary := "<div class=chapter><div class=terms><dl>" + strings.Repeat("<dt>weir<dd>A low dam.", 30) + "</dl></div></div>"
-	d := picked(t, "<div class=book>"+chapters+glossary+chapters+"</div>")
-	for _, b := range d.Blocks[1:] {
-		if !b.Main {
-			t.Fatalf("%q was left out", b.Text)
+func TestAManualKeepsWhatTheModelLetsGo(t *testing.T) {
+	chapters := strings.Repeat("<div>"+repeated("<p>"+sentence+"</p>", 8)+"<pre>gauge read --all</pre></div>", 20)
+	scripts := "<script>" + strings.Repeat("run();", 10_000) + "</script>" // so that it is no plain page
+	tree, d := blocksOf(t, scripts+chapters+"<div><dl>"+repeated("<dt>weir %d<dd>A weir is a low dam.", 30)+"</dl></div><nav>Next weir</nav>"+chapters)
+	chances := make([]float32, len(d.Blocks))
+	for i, b := range d.Blocks {
+		if !strings.Contains(b.Text, "weir") {
+			chances[i] = 1
+		}
+	}
+	for i, kept := range choose.Main(new(layout.Reader).Read(tree, d), chances) {
+		if kept == (d.Blocks[i].Text == "Next weir") {
+			t.Fatalf("kept is %v for %q", kept, d.Blocks[i].Text)
 		}
 	}
 }
