@@ -23,7 +23,7 @@ import (
 )
 
 var (
-	corpus    = flag.String("corpus", "", "folder of saved pages, *.html.gz")
+	corpus    = flag.String("corpus", "", "folder of saved pages")
 	peer      = flag.String("peer", "", "the command of the other server")
 	peerTools = flag.String("peer-tools", "fetch_markdown,fetch_txt,fetch_html", "its tools that take a url")
 	rounds    = flag.Int("rounds", 3, "times that each page is fetched")

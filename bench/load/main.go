@@ -3,7 +3,7 @@
 //
 //	go build -o fetchproof . && go run ./bench/load -corpus DIR
 //
-// DIR holds saved pages as *.html.gz. With -large, every client asks for a 20 MB page made of them.
+// DIR holds saved pages. With -large, every client asks for a 20 MB page made of them.
 package main
 
 import (
@@ -26,7 +26,7 @@ const (
 
 var (
 	binary   = flag.String("binary", "./fetchproof", "the program to test")
-	corpus   = flag.String("corpus", "", "a folder of *.html.gz pages")
+	corpus   = flag.String("corpus", "", "folder of saved pages")
 	clients  = flag.Int("clients", 64, "callers at a time")
 	duration = flag.Duration("time", 60*time.Second, "how long they keep calling")
 	large    = flag.Bool("large", false, "ask for a 20 MB page")

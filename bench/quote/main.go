@@ -30,7 +30,7 @@ import (
 const textBytes = 1_000_000
 
 var (
-	corpus   = flag.String("corpus", "", "folder of saved pages, *.html.gz")
+	corpus   = flag.String("corpus", "", "folder of saved pages")
 	python   = flag.String("python", "python3", "a Python that has rapidfuzz")
 	accuracy = flag.Bool("accuracy", false, "count false alarms and missed changes instead")
 	turns    = flag.Int("turns", 3, "times that each side is measured, in turn")
