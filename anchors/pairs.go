@@ -13,6 +13,9 @@ const (
 	scansPerIndex = 32
 	// mostPlaces is how many places one look-up inspects before it gives up.
 	mostPlaces = 48
+	// mostSearched is how far the text is then searched after all, so that a link on an
+	// ordinary page is the same with the index as without.
+	mostSearched = 128 << 10
 )
 
 // pairIndex lists where each pair of neighbouring words stands in folded text,
@@ -56,17 +59,21 @@ func (x *pairIndex) lacks(d directive, text []byte, to int) bool {
 			rarest = places
 		}
 	}
+	search := func() bool { return to <= mostSearched && d.findStart(text, 0, to) < 0 }
 	reach := len(head) + shortTerm
 	for i, at := range rarest {
 		from := max(0, int(at)-reach)
 		if from >= to {
 			break
 		}
-		if i == mostPlaces || d.findStart(text, from, min(to, int(at)+reach)) >= 0 {
+		if i == mostPlaces {
+			return search()
+		}
+		if d.findStart(text, from, min(to, int(at)+reach)) >= 0 {
 			return false
 		}
 	}
-	return rarest != nil
+	return rarest != nil || search()
 }
 
 // pairs yields where each word but the first ends, and a hash of it with the word before.
