@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/maypok86/otter/v2"
+	"golang.org/x/sync/semaphore"
 
 	"fetchproof/detect"
 	"fetchproof/guard"
@@ -17,18 +18,23 @@ import (
 	"fetchproof/internal/weburl"
 )
 
+// largeBytes is the size from which pages are analysed one at a time, unless an
+// [Admission] decides. Analysis takes up to 30 times a page's size in memory.
+const largeBytes = 4 << 20
+
 // Reader reads pages. It is safe for concurrent use.
 type Reader struct {
 	guard  *guard.Guard
 	robots *robots.Cache
 	sheets *otter.Cache[sheetKey, cachedSheet]
 	shelf  *shelf // nil if no page is kept
+	large  *semaphore.Weighted
 	log    *slog.Logger
 }
 
 // NewReader returns a reader. With keep, recent pages stay in memory for calls that name their version.
 func NewReader(g *guard.Guard, rules *robots.Cache, keep bool, log *slog.Logger) *Reader {
-	r := &Reader{guard: g, robots: rules, sheets: newSheetCache(), log: log}
+	r := &Reader{guard: g, robots: rules, sheets: newSheetCache(), large: semaphore.NewWeighted(1), log: log}
 	if keep {
 		r.shelf = &shelf{}
 	}
@@ -113,6 +119,11 @@ func (r *Reader) readLive(ctx context.Context, u weburl.URL, policy Policy) (*Pa
 		if err := admit(ctx, body); err != nil {
 			return nil, err
 		}
+	} else if len(body) > largeBytes {
+		if err := r.large.Acquire(ctx, 1); err != nil {
+			return nil, err
+		}
+		defer r.large.Release(1)
 	}
 	return p, r.analyse(ctx, p, opened, body)
 }
