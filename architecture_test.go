@@ -38,7 +38,7 @@ var mayImport = map[string][]string{
 	"fixtures":          {"guard"},
 	"bench":             {"bench/rig", "internal/saved", "tools", "anchors", "extract"},
 	"packaging":         {},
-	".":                 {"internal/cli"},
+	".":                 {"internal/cli", "internal/slack"},
 }
 
 func within(path string, roots ...string) bool {

@@ -5,6 +5,7 @@ import (
 	"os"
 
 	"fetchproof/internal/cli"
+	_ "fetchproof/internal/slack"
 )
 
 func main() { os.Exit(cli.Main()) }

@@ -10,6 +10,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"runtime"
 	"sync"
 	"time"
 
@@ -141,6 +142,7 @@ func (c *crew) run(job func()) {
 	default:
 		c.working.Go(job)
 	}
+	runtime.Gosched() // the caller is about to block in a read, which would keep the job waiting for another thread
 }
 
 func (c *crew) finish() {
