@@ -62,7 +62,7 @@ func (s *Server) Serve(ctx context.Context) error {
 	s.log.Info("stopping", "calls", s.work.Usage().Calls)
 	time.Sleep(s.config.Drain)
 	listener.Close()
-	_ = <-ended
+	<-ended //nolint:errcheck // it only says that the listener is closed
 	if open.Load() > 0 {
 		time.Sleep(lingerTime)
 	}
