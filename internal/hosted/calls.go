@@ -16,6 +16,8 @@ import (
 const (
 	// maxBodyBytes holds the longest text that check_links takes, even with every character escaped.
 	maxBodyBytes = 2560 << 10
+	// maxDrainBytes is how much of a larger one is read and dropped.
+	maxDrainBytes = 32 << 20
 	// decodeFactor is the memory that decoding JSON can take for each byte of it.
 	decodeFactor = 8
 	// requestBytes is what an open request to a site holds besides its body: TLS state, buffers and goroutines.
@@ -46,15 +48,18 @@ func (x *exchange) startCall() error {
 
 // body reads the request's body, which counts as bytes in flight as it arrives.
 func (x *exchange) body() ([]byte, error) {
-	tooLarge := func() error {
+	tooLarge := func(onItsWay bool) error {
+		if onItsWay { // closing now would reset the connection before most clients read the answer
+			_, _ = io.CopyN(io.Discard, x.request.Body, maxDrainBytes)
+		}
 		return withStatus(http.StatusRequestEntityTooLarge, fault.New(fault.InputInvalid, "the request is over %d bytes", maxBodyBytes).Then("Split it into several calls"))
 	}
 	if x.request.ContentLength > maxBodyBytes {
-		return nil, tooLarge()
+		return nil, tooLarge(x.request.Header.Get("Expect") == "" && x.request.ContentLength <= maxDrainBytes)
 	}
-	body, err := io.ReadAll(http.MaxBytesReader(x.ResponseWriter, meteredBody{x.request.Body, x}, maxBodyBytes))
-	if _, ok := errors.AsType[*http.MaxBytesError](err); ok {
-		return nil, tooLarge()
+	body, err := io.ReadAll(io.LimitReader(meteredBody{x.request.Body, x}, maxBodyBytes+1))
+	if len(body) > maxBodyBytes {
+		return nil, tooLarge(true)
 	}
 	if _, worded := errors.AsType[*fault.Error](err); worded {
 		return nil, err

@@ -48,7 +48,7 @@ func configure(flags ...string) (config Config) {
 
 func start(t *testing.T, flags ...string) *replica {
 	t.Helper()
-	r := &replica{t: t, client: &http.Client{Transport: &http.Transport{}}}
+	r := &replica{t: t, client: &http.Client{Transport: &http.Transport{ExpectContinueTimeout: time.Minute}}}
 	ctx, cancel := context.WithCancel(context.Background())
 	r.Server = must(Listen(ctx, configure(flags...), tools.Options{Version: "test", Guard: testsite.Config()}, &r.logged))
 	ended := make(chan error)

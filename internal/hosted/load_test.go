@@ -87,6 +87,7 @@ func TestSizeLimits(t *testing.T) {
 	r, huge := start(t), urlArgs(strings.Repeat("a", maxBodyBytes))
 	r.get("/healthz", "Cookie: "+strings.Repeat("a", 2*maxHeaderBytes)).want(431)
 	r.post(mcpPath, huge, "Expect: 100-continue").want(413)
+	r.post(mcpPath, huge).want(413)
 	undeclared, err := r.client.Post(r.URL()+fetchPath, "application/json", io.MultiReader(strings.NewReader(huge)))
 	if err != nil {
 		t.Fatal(err)

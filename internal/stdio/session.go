@@ -2,9 +2,7 @@ package stdio
 
 import (
 	"bufio"
-	"context"
 	"encoding/json"
-	"sync"
 	"sync/atomic"
 
 	"github.com/mark3labs/mcp-go/mcp"
@@ -15,10 +13,15 @@ import (
 // session is the one client at the other end of the streams.
 type session struct {
 	notifications chan mcp.JSONRPCNotification
+	replies       chan reply // unbuffered, so that none is left in it at the end
+	closed        chan struct{}
 	initialized   atomic.Bool
+	out           *bufio.Writer
+}
 
-	mu  sync.Mutex
-	out *bufio.Writer
+type reply struct {
+	message mcp.JSONRPCMessage
+	aside   *wire.Aside
 }
 
 func (s *session) SessionID() string { return "stdio" }
@@ -27,34 +30,27 @@ func (s *session) Initialized() bool { return s.initialized.Load() }
 
 func (s *session) NotificationChannel() chan<- mcp.JSONRPCNotification { return s.notifications }
 
-func (s *session) forward(ctx context.Context) {
+// forward is the only writer, so that a reply never overtakes the notifications that came before it.
+func (s *session) forward() {
 	for {
 		select {
 		case notification := <-s.notifications:
-			s.mu.Lock()
 			s.send(notification, nil)
-			s.mu.Unlock()
-		case <-ctx.Done():
+		case r := <-s.replies:
+			for len(s.notifications) > 0 {
+				s.send(<-s.notifications, nil)
+			}
+			s.send(r.message, r.aside)
+		case <-s.closed:
 			return
 		}
 	}
 }
 
-// write sends a reply, if there is one, after the notifications that came before it.
+// write hands over a reply, if there is one.
 func (s *session) write(message mcp.JSONRPCMessage, aside *wire.Aside) {
-	if message == nil {
-		return
-	}
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	for {
-		select {
-		case notification := <-s.notifications:
-			s.send(notification, nil)
-		default:
-			s.send(message, aside)
-			return
-		}
+	if message != nil {
+		s.replies <- reply{message, aside}
 	}
 }
 

@@ -31,17 +31,24 @@ const (
 
 // Serve answers the messages on in until it ends or ctx is cancelled.
 func Serve(ctx context.Context, mcpServer *server.MCPServer, in io.Reader, out io.Writer) error {
-	s := &session{out: bufio.NewWriterSize(out, 96<<10), notifications: make(chan mcp.JSONRPCNotification, 128)}
+	s := &session{out: bufio.NewWriterSize(out, 96<<10), notifications: make(chan mcp.JSONRPCNotification, 128),
+		replies: make(chan reply), closed: make(chan struct{})}
 	if err := mcpServer.RegisterSession(ctx, s); err != nil {
 		return err
 	}
 	defer mcpServer.UnregisterSession(ctx, s.SessionID())
 	mcpServer.Use(takeTurns(make(chan struct{}, maxRunning)), wire.SetAside)
-	ctx, cancel := context.WithCancel(mcpServer.WithContext(ctx, s))
+	calls, cancel := context.WithCancel(mcpServer.WithContext(ctx, s))
 	defer cancel()
-	go s.forward(ctx)
 	ended := make(chan error, 1)
-	go func() { ended <- s.read(ctx, cancel, mcpServer, bufio.NewReader(in)) }()
+	go func() {
+		var writer sync.WaitGroup
+		writer.Go(s.forward)
+		err := s.read(calls, cancel, mcpServer, bufio.NewReader(in))
+		close(s.closed)
+		writer.Wait()
+		ended <- err
+	}()
 	select {
 	case err := <-ended:
 		return err
