@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"unicode/utf16"
 	"unicode/utf8"
 
 	"fetchproof/internal/doc"
@@ -93,7 +94,7 @@ func (c *Citer) Find(directive string) (doc.Pos, bool) {
 func firstUnits(s string) string {
 	units := 0
 	for i, r := range s {
-		if units += unitsOf(r); units > selectorContext {
+		if units += utf16.RuneLen(r); units > selectorContext {
 			return s[:i]
 		}
 	}
@@ -104,17 +105,10 @@ func lastUnits(s string) string {
 	i := len(s)
 	for units := 0; i > 0; {
 		r, size := utf8.DecodeLastRuneInString(s[:i])
-		if units += unitsOf(r); units > selectorContext {
+		if units += utf16.RuneLen(r); units > selectorContext {
 			break
 		}
 		i -= size
 	}
 	return s[i:]
-}
-
-func unitsOf(r rune) int {
-	if r > 0xFFFF {
-		return 2
-	}
-	return 1
 }

@@ -102,7 +102,7 @@ func (r *region) add(n *html.Node, marks doc.Marks, code bool) {
 }
 
 func (r *region) addText(n *html.Node, code bool) {
-	words := strings.Join(strings.Fields(n.Data), " ")
+	words := doc.OneLine(n.Data)
 	if !r.open {
 		if words == "" {
 			return

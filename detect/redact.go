@@ -118,5 +118,5 @@ func Clean(s string, limit int) string {
 	if instructs {
 		return doc.Clip(removedInstruction, limit)
 	}
-	return doc.Clip(strings.Join(strings.Fields(r.cleaned()), " "), limit)
+	return doc.Clip(doc.OneLine(r.cleaned()), limit)
 }

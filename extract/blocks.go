@@ -119,7 +119,7 @@ func (w *walker) textNode(n *html.Node) {
 		w.edge = true
 		w.owe(wordGap)
 	case isGlyph(n.Data):
-		w.omit(squeeze(n.Data), 0)
+		w.omit(doc.OneLine(n.Data), 0)
 	case state == doc.Openable:
 		style := w.style
 		w.style |= doc.Folded

@@ -210,7 +210,7 @@ func (c *clues) writtenAuthor() string {
 			credited = credited && b.Text == ""
 			continue
 		}
-		text, ok := cutCredit(squeeze(b.Text) + " ")
+		text, ok := cutCredit(doc.OneLine(b.Text) + " ")
 		if at := findDate(b.Text); !ok && at != nil {
 			_, text, ok = strings.Cut(strings.ReplaceAll(b.Text[at.end:], " By ", " by "), " by ")
 		}

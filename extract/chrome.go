@@ -119,7 +119,7 @@ func (w *walker) gutter(e element) bool {
 		return false
 	}
 	w.name(e)
-	w.omitBox(squeeze(string(numbers)))
+	w.omitBox(doc.OneLine(string(numbers)))
 	return true
 }
 

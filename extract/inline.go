@@ -277,7 +277,7 @@ func (l *line) piece(p piece, as role) {
 
 // image writes an image, or only its description if it has no address that is safe to show.
 func (l *line) image(number int32, as role) {
-	alt := squeeze(strings.Map(codeRune, l.doc.Links[number-1].Alt))
+	alt := doc.OneLine(strings.Map(codeRune, l.doc.Links[number-1].Alt))
 	url, ok := l.target(number)
 	if !ok {
 		l.write("["+alt+"]", as)

@@ -72,7 +72,7 @@ func (w *walker) picture(e element) {
 		return
 	}
 	if strings.ContainsAny(alt, "\n\t\r\f") {
-		alt = squeeze(alt)
+		alt = doc.OneLine(alt)
 	}
 	source := imageSource(e.Node)
 	if source == "" && alt == "" {
@@ -88,7 +88,7 @@ func (w *walker) icon(e element) {
 	if w.kind != doc.Row || len(w.text) > w.floor || e.DataAtom != atom.Svg && e.FirstChild != nil {
 		return
 	}
-	if label := squeeze(doc.AttrValue(e.Node, "aria-label")); label != "" && len(label) <= maxMarker {
+	if label := doc.OneLine(doc.AttrValue(e.Node, "aria-label")); label != "" && len(label) <= maxMarker {
 		w.image(w.addLink(doc.Link{Alt: label, Image: true}))
 	}
 }

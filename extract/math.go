@@ -169,7 +169,7 @@ func bareTeX(tex string) string {
 			code = append(code, line)
 		}
 	}
-	tex = squeeze(strings.Map(codeRune, strings.Join(code, "")))
+	tex = doc.OneLine(strings.Map(codeRune, strings.Join(code, "")))
 	for _, wrapper := range [...]string{`{\displaystyle `, `{\textstyle `} {
 		if inner, ok := strings.CutPrefix(tex, wrapper); ok && strings.HasSuffix(inner, "}") {
 			return strings.TrimSpace(strings.TrimSuffix(inner, "}"))

@@ -17,7 +17,7 @@ const maxField, maxExcerpt = 300, 500
 func field(s string) string { return clean(s, maxField) }
 
 func clean(s string, length int) string {
-	return doc.Clip(squeeze(strings.Map(codeRune, doc.Clip(strings.TrimSpace(s), 8*length))), length)
+	return doc.Clip(doc.OneLine(strings.Map(codeRune, doc.Clip(strings.TrimSpace(s), 8*length))), length)
 }
 
 // clues is all that a page says about itself.

@@ -27,9 +27,6 @@ func blank(s string) bool {
 	return true
 }
 
-// squeeze trims s and makes each run of white space one space.
-func squeeze(s string) string { return strings.Join(strings.Fields(s), " ") }
-
 // hasWord reports whether a list parted by white space, such as a class attribute, holds word.
 func hasWord(list, word string) bool {
 	for from := 0; word != ""; {
@@ -165,7 +162,7 @@ func shownText(root *html.Node, marks doc.Marks, limit int) (string, bool) {
 		n = next(n, root)
 	}
 	if text += string(more); strings.ContainsAny(text, spaces) {
-		text = squeeze(text)
+		text = doc.OneLine(text)
 	}
 	return text, len(text) <= limit
 }

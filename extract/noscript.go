@@ -5,6 +5,8 @@ import (
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
+
+	"fetchproof/internal/doc"
 )
 
 // A page with less text than shellText outside <noscript>, and more than fallbackText in one, keeps its content there.
@@ -51,7 +53,7 @@ func textLength(markup string) int {
 			return size
 		case html.TextToken:
 			if !raw {
-				size += len(squeeze(string(tokens.Raw())))
+				size += len(doc.OneLine(string(tokens.Raw())))
 			}
 		case html.StartTagToken:
 			name, _ := tokens.TagName()

@@ -264,7 +264,7 @@ func (w *walker) cell(e element, g *grid, column int, head bool) int {
 	if across == 1 && down <= 1 || w.fillers < 0 {
 		return column + 1
 	}
-	text := doc.Clip(squeeze(string(w.text[w.floor:])), maxRepeat)
+	text := doc.Clip(doc.OneLine(string(w.text[w.floor:])), maxRepeat)
 	for i := range across {
 		// A title or a label across the table is said once; a value is said under each column that it holds for.
 		if i == 1 && (len(text) > shortCell || column == 0 && (!head || nextElement(e.Node) == nil)) || i == g.widest {
@@ -296,7 +296,7 @@ func isHeadRow(row *html.Node) bool {
 			switch {
 			case isBold(n):
 				n = after(n, cell)
-			case n.Type == html.TextNode && squeeze(n.Data[:min(len(n.Data), longLine)]) != "":
+			case n.Type == html.TextNode && doc.OneLine(n.Data[:min(len(n.Data), longLine)]) != "":
 				return false
 			default:
 				n = next(n, cell)

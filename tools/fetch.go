@@ -129,7 +129,7 @@ func writeLists(w *strings.Builder, r *fetch.Result) {
 	if len(r.Anchors) > 0 {
 		w.WriteString("\n[Anchors: to cite a passage, add its # part to the URL]\n")
 		for _, a := range r.Anchors {
-			opening := strings.Join(strings.Fields(doc.Clip(a.Exact, 40)), " ")
+			opening := doc.OneLine(doc.Clip(a.Exact, 40))
 			fmt.Fprintf(w, "%s %s\n", opening, strings.TrimPrefix(a.URL, r.FinalURL))
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"fetchproof/anchors/align"
+	"fetchproof/internal/doc"
 	"fetchproof/tools/quote"
 )
 
@@ -69,10 +70,10 @@ func writeQuote(w *strings.Builder, number int, r *quote.Result) {
 		fmt.Fprintf(w, "   page:  %s\n", passage)
 	}
 	if r.Context != r.Passage {
-		fmt.Fprintf(w, "   context: %s\n", quote.OneLine(r.Context))
+		fmt.Fprintf(w, "   context: %s\n", doc.OneLine(r.Context))
 	}
 	if r.DeniedBy != "" {
-		fmt.Fprintf(w, "   denied by: %s\n", quote.OneLine(r.DeniedBy))
+		fmt.Fprintf(w, "   denied by: %s\n", doc.OneLine(r.DeniedBy))
 	}
 	if r.Anchor != nil {
 		fmt.Fprintf(w, "   link: %s\n", r.Anchor.URL)

@@ -11,8 +11,7 @@ import (
 
 // meta prefers what the file declares, unless its title is only what some program put there.
 func (o opened) meta(blocks []doc.Block) doc.Meta {
-	tidy := func(s string) string { return strings.Join(strings.Fields(s), " ") }
-	m := doc.Meta{Title: tidy(o.Title), Byline: tidy(o.Author), Excerpt: tidy(o.Subject), Language: tidy(o.Language), Published: date(o.Created)}
+	m := doc.Meta{Title: doc.OneLine(o.Title), Byline: doc.OneLine(o.Author), Excerpt: doc.OneLine(o.Subject), Language: doc.OneLine(o.Language), Published: date(o.Created)}
 	if placeholder(m.Title) {
 		m.Title = ""
 		var level uint8

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"fetchproof/anchors/align"
+	"fetchproof/internal/doc"
 	"fetchproof/tools"
 	"fetchproof/tools/quote"
 )
@@ -76,7 +77,7 @@ func printQuote(t *terminal, number int, r *quote.Result) {
 		t.printf("   page:    %s\n", painted(passage))
 	}
 	if r.Context != r.Passage {
-		t.printf("   context: %s\n", quote.OneLine(r.Context))
+		t.printf("   context: %s\n", doc.OneLine(r.Context))
 	}
 	if r.Anchor != nil {
 		t.printf("   link:    %s\n", t.paint(dim, r.Anchor.URL))

@@ -2,6 +2,7 @@ package doc
 
 import (
 	"iter"
+	"strings"
 	"unicode"
 	"unicode/utf8"
 )
@@ -43,6 +44,9 @@ func Words(s string) iter.Seq[string] {
 		}
 	}
 }
+
+// OneLine returns s with one space for each run of white space, and none at its ends.
+func OneLine(s string) string { return strings.Join(strings.Fields(s), " ") }
 
 // Clip returns s if it has at most n characters, and otherwise its first n-1 and an ellipsis.
 func Clip(s string, n int) string {

@@ -1,8 +1,6 @@
 package fetch
 
 import (
-	"strings"
-
 	"fetchproof/internal/doc"
 	"fetchproof/tools/page"
 )
@@ -48,5 +46,5 @@ func label(d *doc.Document, b *doc.Block, runs []doc.Run) string {
 	} else if text == "" {
 		text = first.Painted
 	}
-	return strings.Join(strings.Fields(doc.Clip(text, 200)), " ")
+	return doc.OneLine(doc.Clip(text, 200))
 }

@@ -286,7 +286,7 @@ func extend(to, text []byte, limit int) []byte {
 
 // label returns the start of a text on one line.
 func label(text []byte) string {
-	return strings.Join(strings.Fields(strings.ToValidUTF8(string(extend(nil, text, maxLabelBytes)), "")), " ")
+	return doc.OneLine(strings.ToValidUTF8(string(extend(nil, text, maxLabelBytes)), ""))
 }
 
 // countWords takes two characters of a script without spaces for a word, so that one threshold serves every language.

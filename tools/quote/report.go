@@ -112,11 +112,8 @@ func marked(text string, marks []doc.Span, plain, mark func(string) string) stri
 			from = m.End
 		}
 	}
-	return OneLine(line.String() + plain(text[from:]))
+	return doc.OneLine(line.String() + plain(text[from:]))
 }
-
-// OneLine returns text with one space for each run of white space.
-func OneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
 
 // Judgement is a result's verdict and meaning changes, for a heading.
 func (r *Result) Judgement() string {
